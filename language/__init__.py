@@ -1,0 +1,1 @@
+"""What scoring and translation both need: sentences, words, languages and the pretrained encoder."""

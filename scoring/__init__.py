@@ -1,0 +1,1 @@
+"""Texts in, marks and findings out."""
