@@ -1,0 +1,105 @@
+"""Inference for BERT-shaped encoders, on sequences packed end to end with no padding."""
+
+import json
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file
+from tokenizers import Tokenizer
+from torch import Tensor
+from torch.nn import functional
+
+from language.linear import DEVICE, INT8, Linear
+
+# Few enough on a processor that a batch's activations stay in its cache.
+BATCH_TOKENS = 640 if DEVICE.type == "cpu" else 16_384
+GELU_ZERO_POINT = 12
+
+
+class Transformer:
+    """BERT (Devlin et al. 2019), from a folder in the Hugging Face layout."""
+
+    prefix = ""
+    projections = ("query", "key", "value")
+
+    def __init__(self, folder: Path, int8: bool = INT8) -> None:
+        self.config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.tokenizer.no_truncation()
+        self.tokenizer.no_padding()
+        self.tokenizer.encode_special_tokens = True  # A "[SEP]" that somebody typed is text.
+        self.width: int = self.config["hidden_size"]
+        self.heads: int = self.config["num_attention_heads"]
+        self.depth: int = self.config["num_hidden_layers"]
+        # Mapped, not read: most of the file is the embedding table, of which a class touches a few rows.
+        stored = load_file(folder / "model.safetensors")
+        self.weights = {name.removeprefix(self.prefix): tensor for name, tensor in stored.items()}
+        self.layers = [self._layer(f"encoder.layer.{index}", int8) for index in range(self.depth)]
+
+    def run(self, sequences: Sequence[Sequence[int]], layers: Sequence[int]) -> Iterator[tuple[int, Tensor]]:
+        """Each sequence's index and its states after the given layers, (layers, tokens, width), shortest first."""
+        batch: list[int] = []
+        order = sorted(range(len(sequences)), key=lambda index: len(sequences[index]))
+        for index in order:
+            batch.append(index)
+            if index == order[-1] or len(batch) * len(sequences[index]) >= BATCH_TOKENS:
+                yield from zip(batch, self._forward([sequences[member] for member in batch], layers), strict=True)
+                batch = []
+
+    def parameter(self, name: str) -> Tensor:
+        return self.weights[name].to(DEVICE, torch.float32)
+
+    def normalise(self, states: Tensor, name: str) -> Tensor:
+        weight, bias = self.parameter(f"{name}.LayerNorm.weight"), self.parameter(f"{name}.LayerNorm.bias")
+        return functional.layer_norm(states, (self.width,), weight, bias, self.config["layer_norm_eps"])
+
+    def embed(self, sequences: Sequence[Sequence[int]]) -> Tensor:
+        positions = torch.cat([torch.arange(len(sequence)) for sequence in sequences])
+        places = self.weights["embeddings.position_embeddings.weight"][positions]
+        return self.look_up(sequences) + (places + self.weights["embeddings.token_type_embeddings.weight"][0]).to(DEVICE)
+
+    def look_up(self, sequences: Sequence[Sequence[int]]) -> Tensor:
+        ids = torch.tensor([token for sequence in sequences for token in sequence])
+        return self.weights["embeddings.word_embeddings.weight"][ids].to(DEVICE, torch.float32)
+
+    def attention_bias(self, layer: int, query: Tensor, key: Tensor) -> tuple[Tensor | None, float]:
+        """What is added to the attention scores, and the scale of query · key. Both inputs: (batch, heads, tokens, size)."""
+        return None, query.shape[-1] ** -0.5
+
+    def _layer(self, name: str, int8: bool) -> list[Linear]:
+        def joined(*parts: str) -> Linear:
+            weight, bias = (
+                torch.cat([self.weights[f"{name}.{part}.{kind}"] for part in parts]) for kind in ("weight", "bias")
+            )
+            return Linear(weight, bias, int8)
+
+        projections = joined(*(f"attention.self.{part}" for part in self.projections))
+        return [projections, joined("attention.output.dense"), joined("intermediate.dense"), joined("output.dense")]
+
+    @torch.no_grad()
+    def _forward(self, sequences: Sequence[Sequence[int]], layers: Sequence[int]) -> tuple[Tensor, ...]:
+        lengths = [len(sequence) for sequence in sequences]
+        shapes = [(len(list(alike)), length) for length, alike in groupby(lengths)]
+        states = self.normalise(self.embed(sequences), "embeddings")
+        kept = {0: states}
+        for index, (project, merge, expand, contract) in enumerate(self.layers[: max(layers)]):
+            name = f"encoder.layer.{index}"
+            attended = self._attend(index, project(states), shapes)
+            states = self.normalise(merge(attended).add_(states), f"{name}.attention.output")
+            expanded = functional.gelu(expand(states))
+            states = self.normalise(contract(expanded, GELU_ZERO_POINT).add_(states), f"{name}.output")
+            if index + 1 in layers:
+                kept[index + 1] = states
+        return torch.stack([kept[layer] for layer in layers]).cpu().split(lengths, dim=1)
+
+    def _attend(self, layer: int, projected: Tensor, shapes: list[tuple[int, int]]) -> Tensor:
+        """Sequences of one length are attended to together, so nothing needs a mask."""
+        outputs = []
+        for (count, length), rows in zip(shapes, projected.split([n * m for n, m in shapes]), strict=True):
+            query, key, value = rows.view(count, length, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
+            bias, scale = self.attention_bias(layer, query, key)
+            attended = functional.scaled_dot_product_attention(query, key, value, bias, scale=scale)
+            outputs.append(attended.transpose(1, 2).reshape(count * length, self.width))
+        return torch.cat(outputs)
