@@ -26,12 +26,13 @@ class CrossEncoder(Transformer):
         super().__init__(folder, int8)
         self.scale = (3 * self.width / self.heads) ** -0.5
         distances = self.normalise(self.parameter("encoder.rel_embeddings.weight"), "encoder")
-        # The projected distances do not depend on the text. Each is (heads, size, distances).
+        # The projected distances do not depend on the text. Each is (heads, buckets, size).
         self.distance_queries, self.distance_keys = (
             [
-                (self._dense(distances, f"encoder.layer.{index}.attention.self.{part}") * self.scale)
+                self._dense(distances, f"encoder.layer.{index}.attention.self.{part}")
                 .view(len(distances), self.heads, -1)
-                .permute(1, 2, 0)
+                .transpose(0, 1)
+                .to(self.attention_type)
                 .contiguous()
                 for index in range(self.depth)
             ]
@@ -46,26 +47,34 @@ class CrossEncoder(Transformer):
     def embed(self, sequences: Sequence[Sequence[int]]) -> Tensor:
         return self.look_up(sequences)
 
-    def attention_bias(self, layer: int, query: Tensor, key: Tensor) -> tuple[Tensor, float]:
-        """Content-to-position and position-to-content scores (section 3.1 of the DeBERTa paper)."""
-        used, buckets = _buckets(query.shape[2], self.config["position_buckets"], self.config["max_position_embeddings"])
-        buckets = buckets.expand(*query.shape[:2], -1, -1)
-        from_content = (query @ self.distance_keys[layer][..., used]).gather(3, buckets)
-        from_position = (self.distance_queries[layer][..., used].mT @ key.mT).gather(2, buckets)
-        return from_content.add_(from_position), self.scale
+    def attention_scores(self, layer: int, query: Tensor, key: Tensor) -> Tensor:
+        """Content to content, content to position and position to content (section 3.1 of the DeBERTa paper)."""
+        buckets = _buckets(query.shape[2], self.config["position_buckets"], self.config["max_position_embeddings"])
+        scores = query @ key.mT
+        scores += _by_distance(query, self.distance_keys[layer].index_select(1, buckets.flip(0)))
+        scores += _by_distance(key, self.distance_queries[layer].index_select(1, buckets)).mT
+        return scores.mul_(self.scale)
 
     def _dense(self, rows: Tensor, name: str) -> Tensor:
         return functional.linear(rows, self.parameter(f"{name}.weight"), self.parameter(f"{name}.bias"))
 
 
-@lru_cache(maxsize=32)
-def _buckets(length: int, count: int, furthest: int) -> tuple[slice, Tensor]:
-    """The distance buckets that this length uses, and each pair of tokens' place among them, (tokens, tokens)."""
-    distance = torch.arange(length)[:, None] - torch.arange(length)
+def _by_distance(tokens: Tensor, distances: Tensor) -> Tensor:
+    """[h, b, i, j] = tokens[h, b, i] · distances[h, j - i + length - 1], as a skewed view of one product."""
+    heads, batch, length, size = tokens.shape
+    products = tokens.view(heads, batch * length, size) @ distances.mT
+    row = 2 * length - 1
+    return products.as_strided((heads, batch, length, length), (batch * length * row, length * row, row - 1, 1), length - 1)
+
+
+@lru_cache(maxsize=256)
+def _buckets(length: int, count: int, furthest: int) -> Tensor:
+    """The bucket of each distance from 1 - length to length - 1: exact when near, logarithmic when far."""
+    distance = torch.arange(1 - length, length)
     near = count // 2
     far = (torch.log(distance.abs().clamp_min(near) / near) / math.log((furthest - 1) / near) * (near - 1)).ceil() + near
-    buckets = (torch.where(distance.abs() <= near, distance, far.long() * distance.sign()) + count).clamp(0, 2 * count - 1)
-    return slice(int(buckets.min()), int(buckets.max()) + 1), (buckets - buckets.min()).to(DEVICE)
+    buckets = torch.where(distance.abs() <= near, distance, far.long() * distance.sign())
+    return (buckets + count).clamp(0, 2 * count - 1).to(DEVICE)
 
 
 @cache

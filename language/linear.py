@@ -5,7 +5,8 @@ from torch import Tensor
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 INT8 = DEVICE.type == "cpu" and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
-ARITHMETIC = "int8" if INT8 else "float32"
+BFLOAT16 = INT8 and torch.cpu._is_avx512_bf16_supported()
+ARITHMETIC = "int8+bfloat16" if BFLOAT16 else "int8" if INT8 else "float32"
 
 # AVX2 adds two byte products in 16 bits, which 7-bit weights cannot overflow. Using them everywhere gives
 # every x86 processor the same integers.
@@ -32,8 +33,8 @@ class Linear:
             return torch.nn.functional.linear(rows, self.weight, self.bias)
         above, below = rows.amax(1, keepdim=True) / (255 - zero_point), rows.amin(1, keepdim=True) / -zero_point
         scale = torch.maximum(above, below).clamp_min_(1e-12)
-        # The cast truncates, so half a step is added first.
-        integers = torch.addcmul(rows.new_tensor(zero_point + 0.5), rows, scale.reciprocal()).to(torch.uint8)
+        # The cast truncates, so half a step is added first. By way of int16 it is twice as fast.
+        integers = (rows * scale.reciprocal()).add_(zero_point + 0.5).to(torch.int16).to(torch.uint8)
         products = torch.ops.onednn.qlinear_pointwise(
             integers, 1.0, zero_point, self.weight, self.scales, self.zero_points, None,
             1.0, 0, torch.float32, "none", [], "",

@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional
 
-from language.linear import DEVICE, INT8, Linear
+from language.linear import BFLOAT16, DEVICE, INT8, Linear
 
 # Few enough on a processor that a batch's activations stay in its cache.
 BATCH_TOKENS = 640 if DEVICE.type == "cpu" else 16_384
@@ -33,6 +33,7 @@ class Transformer:
         self.width: int = self.config["hidden_size"]
         self.heads: int = self.config["num_attention_heads"]
         self.depth: int = self.config["num_hidden_layers"]
+        self.attention_type = torch.bfloat16 if int8 and BFLOAT16 else torch.float32
         # Mapped, not read: most of the file is the embedding table, of which a class touches a few rows.
         stored = load_file(folder / "model.safetensors")
         self.weights = {name.removeprefix(self.prefix): tensor for name, tensor in stored.items()}
@@ -64,9 +65,9 @@ class Transformer:
         ids = torch.tensor([token for sequence in sequences for token in sequence])
         return self.weights["embeddings.word_embeddings.weight"][ids].to(DEVICE, torch.float32)
 
-    def attention_bias(self, layer: int, query: Tensor, key: Tensor) -> tuple[Tensor | None, float]:
-        """What is added to the attention scores, and the scale of query · key. Both inputs: (batch, heads, tokens, size)."""
-        return None, query.shape[-1] ** -0.5
+    def attention_scores(self, layer: int, query: Tensor, key: Tensor) -> Tensor:
+        """Two of (heads, batch, tokens, size) → (heads, batch, tokens, tokens)."""
+        return (query * query.shape[-1] ** -0.5) @ key.mT
 
     def _layer(self, name: str, int8: bool) -> list[Linear]:
         def joined(*parts: str) -> Linear:
@@ -96,10 +97,11 @@ class Transformer:
 
     def _attend(self, layer: int, projected: Tensor, shapes: list[tuple[int, int]]) -> Tensor:
         """Sequences of one length are attended to together, so nothing needs a mask."""
-        outputs = []
-        for (count, length), rows in zip(shapes, projected.split([n * m for n, m in shapes]), strict=True):
-            query, key, value = rows.view(count, length, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
-            bias, scale = self.attention_bias(layer, query, key)
-            attended = functional.scaled_dot_product_attention(query, key, value, bias, scale=scale)
-            outputs.append(attended.transpose(1, 2).reshape(count * length, self.width))
-        return torch.cat(outputs)
+        attended = projected.new_empty(len(projected), self.width)
+        sizes = [count * length for count, length in shapes]
+        for shape, rows, output in zip(shapes, projected.split(sizes), attended.split(sizes), strict=True):
+            by_head = rows.view(*shape, 3, self.heads, -1).permute(2, 3, 0, 1, 4)
+            query, key, value = by_head.to(self.attention_type, memory_format=torch.contiguous_format).contiguous()
+            mixed = self.attention_scores(layer, query, key).softmax(-1) @ value
+            output.view(*shape, self.heads, -1).copy_(mixed.permute(1, 2, 0, 3))
+        return attended
