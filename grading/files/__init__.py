@@ -1,0 +1,1 @@
+"""Reads and writes documents, archives and spreadsheets. Nothing here touches the database."""
