@@ -1,0 +1,33 @@
+from collections.abc import Callable
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.cache import patch_cache_control
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from grading.errors import RefusedError
+
+
+def back(request: HttpRequest) -> HttpResponse:
+    """Return to the page that the form was on."""
+    page = request.headers.get("Referer", "")
+    return redirect(page if url_has_allowed_host_and_scheme(page, {request.get_host()}) else "home")
+
+
+class PageMiddleware:
+    """Keeps pages out of a shared computer's cache, and shows a service's refusal as a message."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self.get_response(request)
+        patch_cache_control(response, private=True, no_store=True)
+        return response
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if not isinstance(exception, RefusedError):
+            return None
+        messages.error(request, str(exception))
+        return back(request)

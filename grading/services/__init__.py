@@ -1,0 +1,1 @@
+"""Every write. Views, commands and tasks are thin callers of these."""

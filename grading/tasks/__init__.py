@@ -1,0 +1,1 @@
+"""What workers do. A job of kind "module.function" runs that function of this package."""

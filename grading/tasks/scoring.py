@@ -1,0 +1,183 @@
+"""The two passes: the costly one over each script, and the cheap one over the class."""
+
+import time
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from django.utils import timezone
+
+from grading.jobs.running import POSTPONE_SECONDS, PostponedError, commit
+from grading.models import Annotation, Assignment, ClassPass, HumanMark, Job, MachineMark, ScriptAnalysis
+from grading.notes import Note
+from grading.queries.feedback import note_key
+from grading.queries.passages import passage_of
+from grading.services.findings import restored_points
+from grading.services.release import release_practice
+from grading.services.scoring import lock, request_analysis, request_marks, thaw
+from language.pretrained import ModelUnavailableError
+from scoring import marking
+from scoring.messages import render
+from scoring.records import Analysis, Finding, FrozenClass, ScriptMark
+
+if TYPE_CHECKING:
+    from scoring.analyser import Analyser
+
+
+class _Loader:
+    """Loads the models once. When they cannot be had, a whole class of jobs shares one attempt."""
+
+    analyser: "Analyser | None" = None
+    reason = ""
+    next_attempt = 0.0
+
+    def __call__(self) -> "Analyser":
+        if self.analyser is None and time.monotonic() >= self.next_attempt:
+            from scoring.analyser import Analyser
+
+            try:
+                self.analyser = Analyser()
+            except ModelUnavailableError as error:
+                self.reason, self.next_attempt = str(error), time.monotonic() + POSTPONE_SECONDS
+        if self.analyser is None:
+            raise PostponedError(self.reason)
+        return self.analyser
+
+
+load_analyser = _Loader()
+
+
+def analyse_script(job: Job) -> None:
+    analyser = load_analyser()
+    script, assignment = job.script, job.assignment
+    assert script and assignment
+    # If the passage changes from here on, the revision is stale and another job for this script is waiting.
+    (analysis,) = analyser.analyse(passage_of(assignment), [script.text])
+    with commit(job):
+        ScriptAnalysis.objects.update_or_create(
+            script=script,
+            defaults={
+                "revision": assignment.revision,
+                "signature": analysis.signature,
+                "links": [link.model_dump(mode="json") for link in analysis.links],
+                "data": analysis.model_dump_json(),
+            },
+        )
+        request_marks(assignment)
+
+
+def mark_assignment(job: Job) -> None:
+    assignment = job.assignment
+    assert assignment
+    stored = ScriptAnalysis.objects.filter(
+        script__assignment=assignment, script__current=True, revision=assignment.revision
+    )
+    if not stored.exists():
+        return
+    signature = load_analyser().signature
+    previous = ClassPass.objects.filter(assignment=assignment).first()
+    frozen = previous if previous and previous.frozen else None
+    unmarked = stored.filter(script__machine_mark=None)
+    if frozen and not unmarked.exists():
+        return
+    if outdated := list(stored.exclude(signature=signature).defer("data").exclude(script__jobs__state__in=Job.OPEN)):
+        with commit(job):  # The models have changed, and analyses from two versions cannot be compared.
+            thaw(assignment)
+            for each in outdated:
+                request_analysis(each.script)
+        return
+
+    analyses = {
+        str(pk): Analysis.model_validate_json(data)
+        for pk, data in stored.filter(signature=signature).values_list("script", "data").iterator()
+    }
+    if not analyses:
+        return
+    if frozen:
+        result = frozen
+        against = FrozenClass.model_validate_json(frozen.data)
+        late = {str(pk) for pk in unmarked.values_list("script", flat=True)} & analyses.keys()
+        marks = {pk: marking.mark_late(analyses[pk], against, assignment.scale) for pk in late}
+    else:
+        result, marks = _mark_class(assignment, analyses, previous)
+    result.near_identical = [[int(pk) for pk in group] for group in marking.near_identical(analyses)]
+
+    basis = (assignment.revision, assignment.scale, frozen is not None)
+    with commit(job):
+        lock(assignment)
+        is_frozen = ClassPass.objects.filter(assignment=assignment, frozen=True).exists()
+        if basis != (assignment.revision, assignment.scale, is_frozen):
+            request_marks(assignment)
+            return
+        result.save()
+        _store_marks(assignment, marks, result.signature)
+        if assignment.practice:
+            release_practice(assignment)
+
+
+def _mark_class(
+    assignment: Assignment, analyses: Mapping[str, Analysis], previous: ClassPass | None
+) -> tuple[ClassPass, Mapping[str, ScriptMark]]:
+    human = HumanMark.objects.filter(script__assignment=assignment, calibrates=True)
+    manual = {str(mark.script_id): mark.on(assignment.scale) for mark in human if str(mark.script_id) in analyses}
+    marks = marking.mark_class(analyses, manual, assignment.scale)
+    suggested = [int(pk) for pk in marks.suggested]
+    if manual and previous:
+        # A teacher who has begun on the ten keeps those ten: they may have seen the machine's marks of the others.
+        kept = [pk for pk in previous.suggested if str(pk) in analyses]
+        suggested = list(dict.fromkeys(kept + suggested))[: max(len(kept), len(suggested))]
+    result = ClassPass(
+        assignment=assignment,
+        signature=marks.signature,
+        suggested=suggested,
+        least_certain=[int(pk) for pk in marks.least_certain],
+        data=marks.frozen.model_dump_json(),
+    )
+    return result, marks.marks
+
+
+def _store_marks(assignment: Assignment, marks: Mapping[str, ScriptMark], signature: str) -> None:
+    histories = dict(MachineMark.objects.filter(script__assignment=assignment).values_list("script", "history"))
+    dismissed = defaultdict(list)
+    verdicts = Annotation.objects.filter(script__assignment=assignment, dismissed=True)
+    for script_id, key in verdicts.values_list("script", "key"):
+        dismissed[script_id].append(key)
+    now, rubric = timezone.now().isoformat(), assignment.rubric
+    rows = []
+    for pk, mark in marks.items():
+        history = histories.get(int(pk), [])
+        if not history or rubric.round(history[-1]["mark"]) != rubric.round(mark.mark):
+            history.append({"at": now, "mark": mark.mark, "scale": assignment.scale, "signature": signature})
+        findings = [asdict(_note(finding)) for finding in mark.findings]
+        rows.append(
+            MachineMark(
+                script_id=int(pk),
+                mark=mark.mark,
+                scale=assignment.scale,
+                low=mark.interval[0],
+                high=mark.interval[1],
+                restored=restored_points(findings, dismissed[int(pk)]),
+                parts=mark.parts.model_dump(),
+                flags=list(mark.flags),
+                findings=findings,
+                signature=signature,
+                history=history,
+            )
+        )
+    fields = [field.name for field in MachineMark._meta.concrete_fields if not field.primary_key]
+    MachineMark.objects.bulk_create(rows, update_conflicts=True, unique_fields=["script"], update_fields=fields)
+
+
+def _note(finding: Finding) -> Note:
+    return Note(
+        key=note_key(finding.side, finding.start, finding.end, finding.code),
+        side=finding.side,
+        start=finding.start,
+        end=finding.end,
+        category=finding.category,
+        severity=finding.severity,
+        message=render(finding, "en"),
+        translations={"zh": render(finding, "zh")},
+        points=finding.points,
+    )

@@ -1,0 +1,5 @@
+"""An address says who may use it: teach/ the course's teachers, learn/ the student, admin/ admins."""
+
+from django.urls import include, path
+
+urlpatterns = []
