@@ -1,0 +1,1 @@
+"""Sequence-to-sequence models: their parts, training, search and drafts."""

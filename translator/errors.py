@@ -1,0 +1,2 @@
+class TranslatorError(ValueError):
+    """A corpus, setting or model cannot be used. The message is for the user."""

@@ -1,0 +1,73 @@
+"""What every engine does around its model: long input is drafted in pieces, and the pieces are joined again."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+import regex
+
+from language import sentences as splitting
+from translator import slots
+from translator.drafting import Draft
+from translator.vocabulary import SLOT_MARKS, Span
+
+LONGEST = 300
+"""In bytes of UTF-8: 100 Chinese characters, or about 50 English words."""
+BREAKS = [regex.compile(pattern) for pattern in (r"[;；:：](?!\d)", r"[,，](?!\d)", r"[、\s]", r"\X")]
+UNSPACED_LANGUAGES = ("zh", "ja", "th")
+
+
+class PiecewiseEngine(ABC):
+    def __init__(self, source_lang: str, target_lang: str) -> None:
+        self.source_lang, self.target_lang = source_lang, target_lang
+
+    def draft(self, sentences: Sequence[str], glossary: Mapping[str, str] = {}) -> list[Draft]:
+        pieces = [list(self._pieces(text, glossary)) for text in sentences]
+        texts = [text[start:end] for text, spans in zip(sentences, pieces, strict=True) for start, end in spans]
+        worded = [text for text in dict.fromkeys(texts) if regex.search(r"\p{L}", text)]
+        found = dict(zip(worded, self.translate(worded, glossary), strict=True)) if worded else {}
+        drafts = (found.get(text, Draft(text, 1.0)) for text in texts)
+        return [self._join(list(islice(drafts, len(spans))), spans) for spans in pieces]
+
+    @abstractmethod
+    def translate(self, texts: Sequence[str], glossary: Mapping[str, str]) -> list[Draft]:
+        """Each text is at most a sentence, and short enough for a model."""
+
+    def _pieces(self, text: str, glossary: Mapping[str, str]) -> Iterator[Span]:
+        carried = slots.find(text, self.target_lang, glossary)
+        first = None
+        for start, end in splitting.split(text, self.source_lang):
+            first = start if first is None else first
+            if not any(slot.start < end < slot.end for slot in carried):
+                yield from _shorten(text, first, end, carried)
+                first = None
+
+    def _join(self, drafts: Sequence[Draft], spans: Sequence[Span]) -> Draft:
+        space = "" if self.target_lang in UNSPACED_LANGUAGES else " "
+        alignment, at = [], 0
+        for draft, (start, _) in zip(drafts, spans, strict=True):
+            alignment += [(a + start, b + start, c + at, d + at) for a, b, c, d in draft.alignment]
+            at += len(draft.text) + len(space)
+        alternatives = [
+            space.join((draft.alternatives[rank:] or [draft.text])[0] for draft in drafts)
+            for rank in range(max((len(draft.alternatives) for draft in drafts), default=0))
+        ]
+        confidence = min((draft.confidence for draft in drafts), default=1.0)
+        return Draft(space.join(draft.text for draft in drafts), confidence, alternatives, alignment)
+
+
+def _shorten(text: str, start: int, end: int, carried: Sequence[slots.Slot]) -> Iterator[Span]:
+    """Halve a sentence at its strongest break near the middle, until each part fits a model and its slots."""
+    inside = [slot for slot in carried if start <= slot.start < end]
+    if len(text[start:end].encode(errors="replace")) > LONGEST or len(inside) > len(SLOT_MARKS):
+        margin = (end - start) // 5
+        covered = {place for slot in inside for place in range(slot.start + 1, slot.end)}
+        for pattern in BREAKS:
+            cuts = [found.end() for found in pattern.finditer(text, start, end)]
+            if cuts := [cut for cut in cuts if start + margin < cut < end - margin and cut not in covered]:
+                cut = min(cuts, key=lambda cut: abs(2 * cut - start - end))
+                yield from _shorten(text, start, cut, inside)
+                yield from _shorten(text, cut, end, inside)
+                return
+    if text[start:end].strip():
+        yield start, end

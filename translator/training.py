@@ -1,0 +1,175 @@
+"""A training run from sentence pairs to a model's folder: validation, early stopping, checkpoints and resumption."""
+
+import hashlib
+import math
+import random
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from language.linear import DEVICE
+from translator import batches, embeddings, features, precision, vocabulary
+from translator.batches import Examples, Marked, Pair
+from translator.config import Architecture, Card, Regimen
+from translator.errors import TranslatorError
+from translator.model import Model
+from translator.trainer import Trainer
+
+CHECKPOINT = "checkpoint.pt"
+AVERAGED = 3
+SLOTS_TO_LEARN = 200
+
+
+@dataclass(frozen=True)
+class Job:
+    pairs: Sequence[Pair]
+    source_lang: str
+    target_lang: str
+    folder: Path
+    architecture: Architecture = field(default_factory=Architecture)
+    regimen: Regimen = field(default_factory=Regimen)
+    validation: Sequence[Pair] = ()
+    """Held out from `pairs` if there is none."""
+    start: Path | None = None
+    """A trained model to continue from. Its architecture and vocabularies are kept."""
+
+
+@dataclass
+class Status:
+    stage: str = "preparing"
+    progress: float = 0.0
+    seconds: float = 0.0
+    tokens: int = 0
+    loss: float = math.nan
+    curve: list[tuple[int, float, float]] = field(default_factory=list)
+    """The step, training loss and validation loss at each validation."""
+
+
+Watcher = Callable[[Status], object]
+"""Called at every step. It may raise to end the run, which a later call resumes from the last checkpoint."""
+
+
+def train(job: Job, watch: Watcher = lambda status: None) -> Status:
+    """Leaves in `job.folder` the model that validated best, or the mean of the last few if that is better."""
+    precision.keep_freed_memory()
+    run = Run(job, watch)
+    while not run.finished():
+        run.advance()
+    run.try_average()
+    return run.status
+
+
+class Run:
+    def __init__(self, job: Job, watch: Watcher) -> None:
+        self.job, self.watch, self.status = job, watch, Status()
+        self.recent: list[dict[str, Tensor]] = []
+        self.identity = _identity(job)
+        path = job.folder / CHECKPOINT
+        saved = torch.load(path, map_location="cpu", weights_only=True) if path.exists() else None
+        if saved["identity"] != self.identity if saved else (job.folder / "card.json").exists():
+            raise TranslatorError(f"{job.folder} holds a model from other data or settings. Choose another folder.")
+        watch(self.status)
+        torch.manual_seed(job.regimen.seed)
+        marked, held_out = (batches.mark(pairs, job.target_lang, job.regimen.seed) for pairs in _split(job))
+        self.model = _model(job, marked)
+        examples, self.validation = Examples(self.model, marked, self._read), Examples(self.model, held_out)
+        if max(examples.lengths.min(), self.validation.lengths.min()) > job.regimen.longest:
+            raise TranslatorError(f"The pairs are longer than {job.regimen.longest} units. Give one sentence a line.")
+        if not saved and not job.start:
+            embeddings.initialise(self.model, examples, job.regimen)
+        self.trainer = Trainer(self.model.to(DEVICE), examples, job.regimen)
+        self.status = Status(**saved["status"]) if saved else Status("training")
+        if saved:
+            self.trainer.restore(saved["trainer"])
+            self.recent = saved["recent"]
+
+    def finished(self) -> bool:
+        losses = [loss for _, _, loss in self.status.curve]
+        return self.status.progress >= 1 or len(losses) - np.argmin(losses or [0]) > self.job.regimen.patience
+
+    def advance(self) -> None:
+        """Train until the next validation, then save."""
+        status, regimen, losses = self.status, self.job.regimen, []
+        until = (math.floor(status.progress * regimen.validations + 1e-9) + 1) / regimen.validations
+        origin = time.monotonic() - status.seconds
+        while status.progress < min(until, 1):
+            losses.append(self.trainer.step(status.progress))
+            status.seconds, status.tokens = time.monotonic() - origin, self.trainer.tokens
+            by_time = status.seconds / (60 * regimen.minutes) if regimen.minutes else 0
+            status.progress = min(1, max(self.trainer.steps / self.trainer.total_steps, by_time))
+            status.loss = float(np.mean(losses[-50:]))
+            self.watch(status)
+        loss = self.trainer.validate(self.validation)
+        if not math.isfinite(loss):
+            raise TranslatorError("Training diverged. Try a lower learning rate.")
+        improved = loss < self._best()
+        status.curve.append((self.trainer.steps, float(np.mean(losses)), loss))
+        weights = {name: tensor.to("cpu", copy=True) for name, tensor in self.model.state_dict().items()}
+        self.recent = [*self.recent, weights][-AVERAGED:]
+        self._checkpoint()
+        if improved:
+            self.model.save(self.job.folder)
+        self.watch(status)
+
+    def try_average(self) -> None:
+        self.model.load_state_dict(
+            {name: torch.stack([w[name] for w in self.recent]).mean(0) for name in self.recent[0]}
+        )
+        if self.trainer.validate(self.validation) < self._best():
+            self.model.save(self.job.folder)
+
+    def _best(self) -> float:
+        return min((loss for _, _, loss in self.status.curve), default=math.inf)
+
+    def _checkpoint(self) -> None:
+        self.job.folder.mkdir(parents=True, exist_ok=True)
+        partial = self.job.folder / "checkpoint.partial"
+        state = {"trainer": self.trainer.state(), "status": asdict(self.status), "recent": self.recent}
+        torch.save({"identity": self.identity, **state}, partial)
+        partial.replace(self.job.folder / CHECKPOINT)
+
+    def _read(self, texts: Sequence[str]) -> np.ndarray:
+        def advance(count: int) -> None:
+            self.status.stage = "reading the corpus"
+            self.status.progress += count / len(texts)
+            self.watch(self.status)
+
+        return features.cached_states(texts, self.job.folder / "cache", advance)
+
+
+def _identity(job: Job) -> str:
+    """Changes with whatever would make a checkpoint belong to another run. A run may be given more or less time."""
+    regimen = job.regimen.model_dump(exclude={"epochs", "minutes", "patience", "validations"})
+    digest = hashlib.sha256(repr((job.source_lang, job.target_lang, job.architecture, regimen, job.start)).encode())
+    for pair in (*job.pairs, *job.validation):
+        digest.update("\t".join(pair).encode())
+    return digest.hexdigest()
+
+
+def _split(job: Job) -> tuple[Sequence[Pair], Sequence[Pair]]:
+    """Training and validation pairs. All translations of one source stay on one side."""
+    if job.validation:
+        return job.pairs, job.validation
+    sources = list(dict.fromkeys(source for source, _ in job.pairs))
+    if len(sources) < 2:
+        raise TranslatorError("A corpus needs at least two different source sentences.")
+    held = set(random.Random(job.regimen.seed).sample(sources, min(1000, len(sources) // 20 + 1)))
+    return [pair for pair in job.pairs if pair[0] not in held], [pair for pair in job.pairs if pair[0] in held]
+
+
+def _model(job: Job, marked: Sequence[Marked]) -> Model:
+    if job.start:
+        model = Model.load(job.start)
+        model.card.expect(job.source_lang, job.target_lang)
+        return model
+    sources, carried, targets = zip(*marked, strict=True)
+    design = job.architecture
+    carries = sum(map(len, carried)) >= SLOTS_TO_LEARN
+    card = Card(source_lang=job.source_lang, target_lang=job.target_lang, architecture=design, carries=carries)
+    source = None if design.pretrained else vocabulary.learn(sources, design.vocabulary, design.units, job.source_lang)
+    return Model(card, source, vocabulary.learn(targets, design.vocabulary, design.units, job.target_lang))
