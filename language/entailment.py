@@ -24,7 +24,7 @@ class CrossEncoder(Transformer):
 
     def __init__(self, folder: Path, int8: bool = INT8) -> None:
         super().__init__(folder, int8)
-        self.scale = (3 * self.width / self.heads) ** -0.5
+        self.scale /= math.sqrt(3)
         distances = self.normalise(self.parameter("encoder.rel_embeddings.weight"), "encoder")
         # The projected distances do not depend on the text. Each is (heads, buckets, size).
         self.distance_queries, self.distance_keys = (
@@ -51,9 +51,9 @@ class CrossEncoder(Transformer):
         """Content to content, content to position and position to content (section 3.1 of the DeBERTa paper)."""
         buckets = _buckets(query.shape[2], self.config["position_buckets"], self.config["max_position_embeddings"])
         scores = query @ key.mT
-        scores += _by_distance(query, self.distance_keys[layer].index_select(1, buckets.flip(0)))
-        scores += _by_distance(key, self.distance_queries[layer].index_select(1, buckets)).mT
-        return scores.mul_(self.scale)
+        scores += _by_distance(query, self.distance_keys[layer].index_select(1, buckets.flip(0))).contiguous()
+        scores += _by_distance(key, self.distance_queries[layer].index_select(1, buckets)).mT.contiguous()
+        return scores
 
     def _dense(self, rows: Tensor, name: str) -> Tensor:
         return functional.linear(rows, self.parameter(f"{name}.weight"), self.parameter(f"{name}.bias"))

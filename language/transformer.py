@@ -1,6 +1,7 @@
 """Inference for BERT-shaped encoders, on sequences packed end to end with no padding."""
 
 import json
+import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -33,6 +34,7 @@ class Transformer:
         self.width: int = self.config["hidden_size"]
         self.heads: int = self.config["num_attention_heads"]
         self.depth: int = self.config["num_hidden_layers"]
+        self.scale = (self.width / self.heads) ** -0.5
         self.attention_type = torch.bfloat16 if int8 and BFLOAT16 else torch.float32
         # Mapped, not read: most of the file is the embedding table, of which a class touches a few rows.
         stored = load_file(folder / "model.safetensors")
@@ -66,8 +68,8 @@ class Transformer:
         return self.weights["embeddings.word_embeddings.weight"][ids].to(DEVICE, torch.float32)
 
     def attention_scores(self, layer: int, query: Tensor, key: Tensor) -> Tensor:
-        """Two of (heads, batch, tokens, size) → (heads, batch, tokens, tokens)."""
-        return (query * query.shape[-1] ** -0.5) @ key.mT
+        """Two of (heads, batch, tokens, size) → (heads, batch, tokens, tokens), before scaling."""
+        return query @ key.mT
 
     def _layer(self, name: str, int8: bool) -> list[Linear]:
         def joined(*parts: str) -> Linear:
@@ -102,6 +104,9 @@ class Transformer:
         for shape, rows, output in zip(shapes, projected.split(sizes), attended.split(sizes), strict=True):
             by_head = rows.view(*shape, 3, self.heads, -1).permute(2, 3, 0, 1, 4)
             query, key, value = by_head.to(self.attention_type, memory_format=torch.contiguous_format).contiguous()
-            mixed = self.attention_scores(layer, query, key).softmax(-1) @ value
-            output.view(*shape, self.heads, -1).copy_(mixed.permute(1, 2, 0, 3))
+            # Softmax, spelt out: torch's own is several times slower on short rows.
+            scores = self.attention_scores(layer, query, key).float()
+            weights = scores.sub_(scores.amax(-1, keepdim=True)).mul_(self.scale / math.log(2)).exp2_()
+            mixed = (weights.to(self.attention_type) @ value).float()
+            torch.div(mixed, weights.sum(-1, keepdim=True), out=output.view(*shape, self.heads, -1).permute(2, 0, 1, 3))
         return attended

@@ -23,6 +23,8 @@ Category = Literal[
     "punctuation",
     "style",
 ]
+Route = Literal["reference", "source"]
+"""What a translation is read against: an English reference where there is one, or else the source."""
 Flag = Literal["empty", "source_copied", "wrong_language", "off_topic", "incomplete", "repeated"]
 
 
@@ -64,6 +66,11 @@ class Finding(Record):
     details: dict[str, str] = {}
     points: float = 0
     """This finding's share of the points lost, on the mark's scale. Set in a `ScriptMark`."""
+    link: int = 0
+    """Its place in the analysis's links."""
+    penalty: float = 0
+    exact: bool = False
+    """An exact check's penalty is added to the network's. The error finder's is a part of it."""
 
 
 class Link(Record):
@@ -76,7 +83,15 @@ class Link(Record):
     source: Span | None
     target: Span | None
     references: tuple[str, ...] = ()
-    """Each reference's rendering of the same segments, in the passage's order."""
+    """Each reference's rendering of the same segments, in the passage's order; empty where it has none."""
+    text: str = ""
+    worth: float = 0
+    """The most that it can cost, in penalty points."""
+    route: Route | None = None
+    """The network that marks it. None for an omission, an addition, or the very words of a reference."""
+    features: dict[str, float] = {}
+    vector: bytes = b""
+    """The text's meaning, as int8."""
 
 
 class Analysis(Record):
@@ -101,12 +116,49 @@ class ScriptMark(Record):
     interval: tuple[float, float]
     """Where a human's mark should fall nine times in ten."""
     parts: Parts
+    lost: dict[str, float] = {}
+    """The points lost to each of the parts, on the mark's scale. They add up to the scale less the mark."""
     flags: tuple[Flag, ...]
     findings: tuple[Finding, ...]
 
 
+class SegmentProfile(Record):
+    """How a class rendered one source segment. All but `usual` are sums over its distinct scripts."""
+
+    count: float
+    size: float
+    vector: tuple[float, ...]
+    grams: dict[str, float]
+    usual: tuple[float, ...] = ()
+    """The class's mean of each measure of agreement."""
+
+
+class ClassProfile(Record):
+    count: float = 0
+    grams: dict[str, float] = {}
+    segments: dict[int, SegmentProfile] = {}
+
+
+class Calibration(Record):
+    """From the network's marks to the teacher's, both out of 100."""
+
+    count: int
+    centre: float
+    level: float
+    """The teacher's mark at `centre`."""
+    slope: float
+    slope_variance: float
+    noise: float
+    lowest: float
+    """The lowest network mark among the scripts that the teacher marked."""
+
+
 class FrozenClass(Record):
     """All that `scoring.marking.mark_late` needs to know of a class. Store it at release."""
+
+    profile: ClassProfile = ClassProfile()
+    calibration: Calibration | None = None
+    network: bytes = b""
 
 
 class ClassMarks(Record):
