@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from django.utils.translation import get_language
+from django.utils.translation import get_language, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
 
 CATEGORIES = {
     "mistranslation": _("Mistranslation"),
@@ -80,6 +79,12 @@ class Feedback:
     parts: dict[str, float]
     flags: list[str]
     comment: str
+    lost: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def breakdown(self) -> list[tuple[str, float, float]]:
+        """Each part's name, its percentage, and the points that the machine took off for it."""
+        return [(str(PARTS.get(name, name)), value, self.lost.get(name, 0)) for name, value in self.parts.items()]
 
     @classmethod
     def load(cls, data: dict[str, Any]) -> "Feedback":

@@ -19,6 +19,10 @@ class Piece:
     """The numbers of the findings that end with it."""
 
     @property
+    def keys(self) -> str:
+        return " ".join(note.key for note in self.notes)
+
+    @property
     def style(self) -> str:
         severities = {note.severity for note in self.notes if note.counts}
         strongest = next((each for each in ("critical", "major", "minor", "praise") if each in severities), "")
@@ -89,6 +93,6 @@ def _pieces(text: str, side: str, row: Row, notes: list[Note]) -> list[Piece]:
         for start, end in pairwise(cuts)
     ]
     for number, note in row.notes:
-        if note.side == side and pieces:
+        if note.side == side and note.state != "dismissed" and pieces:
             next((p for p in reversed(pieces) if p.start < note.end), pieces[0]).numbers.append(number)
     return pieces

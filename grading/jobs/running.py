@@ -21,9 +21,15 @@ logger = logging.getLogger(__name__)
 RETRY_SECONDS = (2, 15)
 POSTPONE_SECONDS = 30
 
+_in_hand: set[Job] = set()
+
 
 class PostponedError(Exception):
     """The job cannot be done yet, through no fault of its own. It stays queued, showing this message."""
+
+    def __init__(self, message: str, seconds: float = POSTPONE_SECONDS) -> None:
+        super().__init__(message)
+        self.seconds = seconds
 
 
 class LeaseLostError(Exception):
@@ -34,18 +40,27 @@ def run(job_id: int) -> None:
     job = claim(job_id)
     if job is None:
         return
+    _in_hand.add(job)
     try:
         with _heartbeat(job):
             import_string(f"grading.tasks.{job.kind}")(job)
     except LeaseLostError:
         logger.info("Job %s is no longer this worker's", job.pk)
     except PostponedError as reason:
-        _requeue(job, str(reason), POSTPONE_SECONDS, attempts=job.attempts - 1)
+        _requeue(job, str(reason), reason.seconds, attempts=job.attempts - 1)
     except Exception as error:  # Whatever went wrong, it must end as a failure that the teacher can see.
         logger.exception("Job %s (%s) failed", job.pk, job.kind)
         fail(job, f"{type(error).__name__}: {error}")
     else:
         _finish(job, Job.State.DONE)
+    finally:
+        _in_hand.discard(job)
+
+
+def give_back() -> None:
+    """Before this process exits: queue its job again, without waiting for the lease or counting a failure."""
+    for job in list(_in_hand):
+        _requeue(job, "", 0, attempts=job.attempts - 1)
 
 
 def claim(job_id: int) -> Job | None:

@@ -25,6 +25,8 @@ class MachineMark(Mark):
     restored = models.FloatField(default=0)
     """The points of the findings that a teacher dismissed."""
     parts = models.JSONField(default=dict)
+    lost = models.JSONField(default=dict)
+    """The points lost to each of the parts."""
     flags = models.JSONField(default=list)
     findings = models.JSONField(default=list)
     """Each a `grading.notes.Note`."""

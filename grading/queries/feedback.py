@@ -34,17 +34,18 @@ def feedbacks(
         annotations[annotation["script_id"]].append(annotation)
     corrections = list(assignment.corrections.all()) if offers else []
     found = {}
-    for pk, text, comment, links, findings, parts, flags in scripts.order_by("pk").values_list(
+    for pk, text, comment, links, findings, parts, lost, flags in scripts.order_by("pk").values_list(
         "pk",
         "text",
         "comment",
         "analysis__links",
         "machine_mark__findings",
         "machine_mark__parts",
+        "machine_mark__lost",
         "machine_mark__flags",
     ):
         notes = {finding["key"]: Note(**finding) for finding in findings or []}
-        feedback = Feedback(assignment.source, links or [], [], parts or {}, flags or [], comment)
+        feedback = Feedback(assignment.source, links or [], [], parts or {}, flags or [], comment, lost or {})
         for annotation in annotations[pk]:
             notes[annotation["key"]] = _teachers_note(annotation, notes.get(annotation["key"]), assignment.source)
         for offer in offered(corrections, text, feedback):

@@ -46,6 +46,10 @@ class Standing:
         return self.script.receipt if self.script and self.assignment.hides_names else str(self.student)
 
     @property
+    def number(self) -> str:
+        return "" if self.script and self.assignment.hides_names else self.student.number
+
+    @property
     def first(self) -> HumanMark | None:
         return next((mark for mark in reversed(self.humans) if not mark.second), None)
 
@@ -76,6 +80,18 @@ class Standing:
         return deadlines.days_late(self.assignment, self.script, self.extension) if self.script else 0
 
     @property
+    def machine_mark(self) -> float | None:
+        return self.rubric.round(self.machine.on(self.assignment.scale)) if self.machine else None
+
+    @property
+    def likely_range(self) -> str:
+        """Where a human's mark should fall nine times in ten."""
+        if self.machine is None:
+            return ""
+        factor = self.assignment.scale / self.machine.scale
+        return "–".join(f"{self.rubric.round(edge * factor):g}" for edge in (self.machine.low, self.machine.high))
+
+    @property
     def earned(self) -> float | None:
         """The human mark, or else the machine's with the points of dismissed findings given back."""
         scale = self.assignment.scale
@@ -98,6 +114,11 @@ class Standing:
         """What a release would give now."""
         earned = self.earned
         return None if earned is None else round(earned - self.penalty, 2)
+
+    @property
+    def shown_mark(self) -> float | None:
+        """`mark`, unless the viewer is to mark without seeing it."""
+        return None if self.blind or self.hides_first_mark else self.mark
 
     @property
     def released(self) -> bool:
@@ -135,7 +156,7 @@ def standings(assignment: Assignment, viewer: User | None = None, student: Stude
                 row.script = script
     current = {row.script.pk: row for row in rows.values() if row.script}
 
-    for machine in MachineMark.objects.filter(**of_scripts).defer("findings", "history", "parts"):
+    for machine in MachineMark.objects.filter(**of_scripts).defer("findings", "history", "parts", "lost"):
         if machine.script_id in current:
             current[machine.script_id].machine = machine
     for human in HumanMark.objects.filter(**of_scripts):
@@ -171,5 +192,5 @@ def _blindfold(assignment: Assignment, rows: dict[int, Standing], viewer: User) 
         row.suggested = pk in suggested
         row.hides_first_mark = viewer.pk == assignment.second_marker_id and row.second is None
         calibrating = row.suggested and not row.released
-        to_mark = row.first is None and (calibrating or bool(row.script and row.script.sampled))
+        to_mark = row.human is None and (calibrating or bool(row.script and row.script.sampled))
         row.blind = (to_mark or row.hides_first_mark) and not row.seen

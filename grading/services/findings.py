@@ -1,6 +1,11 @@
-"""A teacher's work on findings: accepting, dismissing, editing and adding them."""
+"""A teacher's work on findings: accepting, dismissing, editing and adding them.
 
-from collections.abc import Iterable
+`twins` are other scripts with the same sentence, by id, each with how much later in its text that sentence starts.
+What is done to the script is done to them.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -8,55 +13,91 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from grading.errors import RefusedError
-from grading.models import Annotation, Correction, MachineMark, Script, User
+from grading.models import Annotation, Assignment, Correction, MachineMark, Script, User
 from grading.notes import Feedback, Note
-from grading.queries.feedback import feedback_of, note_key, source_of
+from grading.queries.feedback import feedback_of, feedbacks, note_key, source_of
 from grading.services.scoring import lock
 
 MAX_OFFERED_CHARACTERS = 200
 
+Twins = Mapping[int, int]
+
 
 @transaction.atomic
-def judge(script: Script, teacher: User, key: str, *, accept: bool) -> None:
+def judge(script: Script, teacher: User, key: str, *, accept: bool, twins: Twins = {}) -> None:
     lock(script.assignment)
-    feedback = feedback_of(script, offers=True)
-    _store(script, teacher, _find(feedback, key), dismissed=not accept)
+    note = _find(feedback_of(script, offers=True), key)
+    others = feedbacks(script.assignment, Script.objects.filter(pk__in=twins), offers=True)
+    keys = {pk: copy.key for pk, copy in _copies(note, twins)}
+    theirs = [(pk, each) for pk, (_text, feedback) in others.items() for each in feedback.notes if each.key == keys[pk]]
+    store(script.assignment, teacher, [(script.pk, note), *theirs], dismissed=not accept)
 
 
 @transaction.atomic
-def edit(script: Script, teacher: User, key: str, **remark: Any) -> None:
+def edit(script: Script, teacher: User, key: str, *, twins: Twins = {}, **remark: Any) -> None:
     """Reword a finding. `remark` holds its category, severity, message and replacement."""
     lock(script.assignment)
-    feedback = feedback_of(script, offers=True)
-    old = _find(feedback, key)
+    old = _find(feedback_of(script, offers=True), key)
     note = replace(old, **remark)
     if note.message == old.text:
         note.message = old.message
     else:
         note.translations = {}
-    _store(script, teacher, note)
-    _remember(script, note, feedback)
+    _keep(script, teacher, note, twins)
 
 
 @transaction.atomic
-def add(script: Script, teacher: User, side: str, start: int, end: int, **remark: Any) -> None:
+def add(script: Script, teacher: User, side: str, quote: str, near: int, *, twins: Twins = {}, **remark: Any) -> None:
+    """Add a finding on these words, at their first place from the offset `near` on."""
     lock(script.assignment)
-    if not 0 <= start < end <= len(_text(script, side)):
+    text = script.text if side == "target" else script.assignment.source
+    quote = quote.replace("\r\n", "\n")
+    start = text.find(quote, near) if quote else -1
+    if start < 0:
         raise RefusedError(_("Those words are not in the text."))
+    end = start + len(quote)
     note = Note(note_key(side, start, end, f"teacher-{remark['category']}"), side, start, end, **remark)
-    _store(script, teacher, note)
-    _remember(script, note, feedback_of(script))
+    _keep(script, teacher, note, twins)
 
 
 @transaction.atomic
-def accept_offers(teacher: User, offers: Iterable[tuple[Script, Note]]) -> None:
-    for script, note in offers:
-        _store(script, teacher, note)
+def store(assignment: Assignment, teacher: User, notes: Iterable[tuple[int, Note]], dismissed: bool = False) -> None:
+    """Record the teacher's verdict on each note, given with its script's id."""
+    lock(assignment)
+    notes = list(notes)
+    scripts = assignment.scripts.filter(pk__in={pk for pk, _note in notes})
+    texts = dict(scripts.values_list("pk", "text"))
+    copied = ["side", "start", "end", "category", "severity", "message", "translations", "replacement"]
+    Annotation.objects.bulk_create(
+        [
+            Annotation(
+                script_id=pk,
+                key=note.key,
+                quote=(texts[pk] if note.side == "target" else assignment.source)[note.start : note.end],
+                dismissed=dismissed,
+                author=teacher,
+                **{name: getattr(note, name) for name in copied},
+            )
+            for pk, note in notes
+        ],
+        update_conflicts=True,
+        unique_fields=["script", "key"],
+        update_fields=[*copied, "quote", "dismissed", "author"],
+    )
+    scripts.update(edited=True)
+    machine_marks = list(MachineMark.objects.filter(script__in=scripts))
+    restore_points(assignment, machine_marks)
+    MachineMark.objects.bulk_update(machine_marks, ["restored"])
 
 
-def restored_points(findings: Iterable[dict[str, Any]], dismissed: Iterable[str]) -> float:
-    keys = set(dismissed)
-    return sum(finding["points"] for finding in findings if finding["key"] in keys)
+def restore_points(assignment: Assignment, machine_marks: Iterable[MachineMark]) -> None:
+    """Set `restored` on each, from the findings that teachers have dismissed."""
+    dismissed = defaultdict(set)
+    verdicts = Annotation.objects.filter(script__assignment=assignment, dismissed=True)
+    for script_id, key in verdicts.values_list("script", "key"):
+        dismissed[script_id].add(key)
+    for machine in machine_marks:
+        machine.restored = sum(each["points"] for each in machine.findings if each["key"] in dismissed[machine.pk])
 
 
 def _find(feedback: Feedback, key: str) -> Note:
@@ -66,30 +107,28 @@ def _find(feedback: Feedback, key: str) -> Note:
     return note
 
 
-def _text(script: Script, side: str) -> str:
-    return script.text if side == "target" else script.assignment.source
+def _copies(note: Note, twins: Twins) -> Iterator[tuple[int, Note]]:
+    for pk, shift in twins.items():
+        start, end = (note.start + shift, note.end + shift) if note.side == "target" else (note.start, note.end)
+        yield pk, replace(note, start=start, end=end, key=note_key(note.side, start, end, note.key.split(":", 3)[3]))
 
 
-def _store(script: Script, teacher: User, note: Note, dismissed: bool = False) -> None:
-    fields = ("side", "start", "end", "category", "severity", "message", "translations", "replacement")
-    values = {name: getattr(note, name) for name in fields}
-    values |= {"quote": _text(script, note.side)[note.start : note.end], "dismissed": dismissed, "author": teacher}
-    Annotation.objects.update_or_create(script=script, key=note.key, defaults=values)
-    Script.objects.filter(pk=script.pk).update(edited=True)
-    if machine := MachineMark.objects.filter(script=script).first():
-        keys = script.annotations.filter(dismissed=True).values_list("key", flat=True)
-        machine.restored = restored_points(machine.findings, keys)
-        machine.save(update_fields=["restored"])
-
-
-def _remember(script: Script, note: Note, feedback: Feedback) -> None:
-    """Keep the remark, to offer it for the same words in other scripts."""
+def _keep(script: Script, teacher: User, note: Note, twins: Twins) -> None:
+    """Store the teacher's words, and remember them to offer for the same error in other scripts."""
+    assignment = script.assignment
     quote = script.text[note.start : note.end]
+    texts = dict(Script.objects.filter(pk__in=twins).values_list("pk", "text"))
+    copies = [
+        (pk, copy)
+        for pk, copy in _copies(note, twins)
+        if note.side == "source" or (copy.start >= 0 and texts[pk][copy.start : copy.end] == quote)
+    ]
+    store(assignment, teacher, [(script.pk, note), *copies])
     if note.side == "target" and quote.strip() and len(quote) <= MAX_OFFERED_CHARACTERS:
         Correction.objects.update_or_create(
-            assignment=script.assignment,
+            assignment=assignment,
             quote=quote,
-            sentence=source_of(feedback, note.start),
+            sentence=source_of(feedback_of(script), note.start),
             defaults={
                 "category": note.category,
                 "severity": note.severity,

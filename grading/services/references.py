@@ -6,13 +6,13 @@ from grading.jobs.queueing import enqueue
 from grading.models import Assignment, Job, Reference, Upload
 from grading.services.scoring import lock, passage_changed
 from grading.services.scripts import clean_text
-from translator.drafting import available
+from translator import drafting
 
 DRAFT = "drafting.draft_reference"
 
 
 def can_draft(assignment: Assignment) -> bool:
-    return available(assignment.source_lang, assignment.target_lang)
+    return drafting.available(assignment.source_lang, assignment.target_lang)
 
 
 def request_draft(assignment: Assignment) -> None:

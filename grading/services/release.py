@@ -88,6 +88,8 @@ def _release(assignment: Assignment, rows: Sequence[Standing], teacher: User | N
         assert row.mark is not None
         # The machine's points explain the machine's mark only.
         feedback.notes = [replace(note, points=0) if row.human else note for note in feedback.notes if note.counts]
+        if row.human or (row.machine and row.machine.restored):
+            feedback.lost = {}
         finals.append(
             FinalMark(
                 script_id=pk,

@@ -122,7 +122,8 @@ def ask_for_second_look(script: Script, message: str) -> None:
 
 
 def answer_second_look(script: Script, reply: str) -> None:
-    script.second_looks.filter(answered_at=None).update(reply=reply, answered_at=timezone.now())
+    asked = SecondLook.objects.filter(script__assignment=script.assignment, script__student=script.student)
+    asked.filter(answered_at=None).update(reply=reply, answered_at=timezone.now())
 
 
 def _lock(student: Student) -> None:

@@ -1,19 +1,19 @@
 """The two passes: the costly one over each script, and the cheap one over the class."""
 
 import time
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from django.utils import timezone
 
 from grading.jobs.running import POSTPONE_SECONDS, PostponedError, commit
-from grading.models import Annotation, Assignment, ClassPass, HumanMark, Job, MachineMark, ScriptAnalysis
+from grading.models import Assignment, ClassPass, HumanMark, Job, MachineMark, ScriptAnalysis
 from grading.notes import Note
 from grading.queries.feedback import note_key
 from grading.queries.passages import passage_of
-from grading.services.findings import restored_points
+from grading.services.findings import restore_points
 from grading.services.release import release_practice
 from grading.services.scoring import lock, request_analysis, request_marks, thaw
 from language.pretrained import ModelUnavailableError
@@ -24,43 +24,47 @@ from scoring.records import Analysis, Finding, FrozenClass, ScriptMark
 if TYPE_CHECKING:
     from scoring.analyser import Analyser
 
+SHOWN_OF_A_LINK = {"segments", "source", "target", "references"}
 
-class _Loader:
-    """Loads the models once. When they cannot be had, a whole class of jobs shares one attempt."""
+
+class _Models:
+    """Loads the analyser once. When a model cannot be had, a whole class of jobs shares one attempt to fetch it."""
 
     analyser: "Analyser | None" = None
     reason = ""
     next_attempt = 0.0
 
-    def __call__(self) -> "Analyser":
-        if self.analyser is None and time.monotonic() >= self.next_attempt:
-            from scoring.analyser import Analyser
-
-            try:
-                self.analyser = Analyser()
-            except ModelUnavailableError as error:
-                self.reason, self.next_attempt = str(error), time.monotonic() + POSTPONE_SECONDS
-        if self.analyser is None:
+    @contextmanager
+    def use(self) -> Iterator["Analyser"]:
+        if time.monotonic() < self.next_attempt:
             raise PostponedError(self.reason)
-        return self.analyser
+        try:
+            if self.analyser is None:
+                from scoring.analyser import Analyser
+
+                self.analyser = Analyser()
+            yield self.analyser
+        except ModelUnavailableError as error:
+            self.reason, self.next_attempt = str(error), time.monotonic() + POSTPONE_SECONDS
+            raise PostponedError(self.reason) from error
 
 
-load_analyser = _Loader()
+models = _Models()
 
 
 def analyse_script(job: Job) -> None:
-    analyser = load_analyser()
     script, assignment = job.script, job.assignment
     assert script and assignment
     # If the passage changes from here on, the revision is stale and another job for this script is waiting.
-    (analysis,) = analyser.analyse(passage_of(assignment), [script.text])
+    with models.use() as analyser:
+        (analysis,) = analyser.analyse(passage_of(assignment), [script.text])
     with commit(job):
         ScriptAnalysis.objects.update_or_create(
             script=script,
             defaults={
                 "revision": assignment.revision,
                 "signature": analysis.signature,
-                "links": [link.model_dump(mode="json") for link in analysis.links],
+                "links": [link.model_dump(mode="json", include=SHOWN_OF_A_LINK) for link in analysis.links],
                 "data": analysis.model_dump_json(),
             },
         )
@@ -75,7 +79,8 @@ def mark_assignment(job: Job) -> None:
     )
     if not stored.exists():
         return
-    signature = load_analyser().signature
+    with models.use() as analyser:
+        signature = analyser.signature
     previous = ClassPass.objects.filter(assignment=assignment).first()
     frozen = previous if previous and previous.frozen else None
     unmarked = stored.filter(script__machine_mark=None)
@@ -139,17 +144,12 @@ def _mark_class(
 
 def _store_marks(assignment: Assignment, marks: Mapping[str, ScriptMark], signature: str) -> None:
     histories = dict(MachineMark.objects.filter(script__assignment=assignment).values_list("script", "history"))
-    dismissed = defaultdict(list)
-    verdicts = Annotation.objects.filter(script__assignment=assignment, dismissed=True)
-    for script_id, key in verdicts.values_list("script", "key"):
-        dismissed[script_id].append(key)
     now, rubric = timezone.now().isoformat(), assignment.rubric
     rows = []
     for pk, mark in marks.items():
         history = histories.get(int(pk), [])
         if not history or rubric.round(history[-1]["mark"]) != rubric.round(mark.mark):
             history.append({"at": now, "mark": mark.mark, "scale": assignment.scale, "signature": signature})
-        findings = [asdict(_note(finding)) for finding in mark.findings]
         rows.append(
             MachineMark(
                 script_id=int(pk),
@@ -157,14 +157,15 @@ def _store_marks(assignment: Assignment, marks: Mapping[str, ScriptMark], signat
                 scale=assignment.scale,
                 low=mark.interval[0],
                 high=mark.interval[1],
-                restored=restored_points(findings, dismissed[int(pk)]),
                 parts=mark.parts.model_dump(),
+                lost=mark.lost,
                 flags=list(mark.flags),
-                findings=findings,
+                findings=[asdict(_note(finding)) for finding in mark.findings],
                 signature=signature,
                 history=history,
             )
         )
+    restore_points(assignment, rows)
     fields = [field.name for field in MachineMark._meta.concrete_fields if not field.primary_key]
     MachineMark.objects.bulk_create(rows, update_conflicts=True, unique_fields=["script"], update_fields=fields)
 

@@ -2,4 +2,8 @@
 
 from django.urls import include, path
 
-urlpatterns = []
+urlpatterns = [
+    path("", include("grading.urls.accounts")),
+    path("", include("grading.urls.teaching")),
+    path("", include("grading.urls.learning")),
+]

@@ -14,7 +14,8 @@ def scratch_settings(settings, tmp_path):
 def fake_models(monkeypatch):
     from grading.tasks import scoring
 
-    monkeypatch.setattr(scoring.load_analyser, "analyser", FakeAnalyser())
+    monkeypatch.setattr(scoring.models, "analyser", FakeAnalyser())
+    monkeypatch.setattr(scoring.models, "next_attempt", 0)
     monkeypatch.setattr(scoring, "render", lambda finding, language: f"Check this word ({language}).")
     monkeypatch.setattr(scoring.marking, "mark_class", fake_mark_class)
     monkeypatch.setattr(scoring.marking, "mark_late", lambda analysis, frozen, scale: fake_mark(analysis, scale))
