@@ -1,0 +1,97 @@
+"""Training the error finder's heads on frozen states."""
+
+import logging
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from language.linear import BFLOAT16, DEVICE
+from scoring.finder import Head, Judgement, judge
+from scoring.reading import TARGET
+from scoring.training.corpus import VALIDATION_FOLD
+from scoring.training.readings import STEP, Row
+
+log = logging.getLogger(__name__)
+HEADS = 3
+EPOCHS = 4
+BATCH = 40
+RATE, DECAY = 2e-3, 0.1
+WITHIN, ABSOLUTE = 1.0, 0.25
+"""Weights of the penalty's error among the translations of one sentence, which is what ranks a class, and overall."""
+
+
+def train_heads(rows: Sequence[Row]) -> list[Head]:
+    """Head n never sees the folds that leave remainder n, so the network can learn from its honest mistakes."""
+    return [
+        train_head([row for row in rows if row.example.fold != VALIDATION_FOLD and row.example.fold % HEADS != n], seed=n)
+        for n in range(HEADS)
+    ]
+
+
+def held_out_judgement(heads: Sequence[Head], row: Row) -> Judgement:
+    unseen = heads if row.example.fold == VALIDATION_FOLD else [heads[row.example.fold % HEADS]]
+    return judge(unseen, row.states * STEP, row.clues, row.verdict)
+
+
+def train_head(rows: Sequence[Row], seed: int) -> Head:
+    torch.manual_seed(seed)
+    rng = random.Random(seed)
+    batches = [batch for _ in range(EPOCHS) for batch in _batches(rows, rng)]
+    head = Head(rows[0].states.shape[1]).to(DEVICE)
+    optimiser = torch.optim.AdamW(head.parameters(), RATE, weight_decay=DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, total_steps=len(batches), pct_start=0.05)
+    for batch in batches:
+        optimiser.zero_grad()
+        _loss(head, batch).backward()  # type: ignore[no-untyped-call]
+        torch.nn.utils.clip_grad_norm_(head.parameters(), 1.0)
+        optimiser.step()
+        schedule.step()
+    log.info("Trained head %d on %d sentences", seed, len(rows))
+    return head.cpu().eval()
+
+
+def _batches(rows: Sequence[Row], rng: random.Random) -> Iterator[list[list[Row]]]:
+    """Translations of one sentence stay together, in groups of at most eight."""
+    by_segment = defaultdict(list)
+    for row in rng.sample(rows, len(rows)):
+        by_segment[row.example.corpus, row.example.source].append(row)
+    groups = [alike[start : start + 8] for alike in by_segment.values() for start in range(0, len(alike), 8)]
+    batch: list[list[Row]] = []
+    for group in rng.sample(groups, len(groups)):
+        batch.append(group)
+        if sum(map(len, batch)) >= BATCH:
+            yield batch
+            batch = []
+
+
+def _loss(head: Head, batch: list[list[Row]]) -> Tensor:
+    rows = [row for group in batch for row in group]
+
+    def tensor(values: object) -> Tensor:
+        return torch.as_tensor(np.asarray(values), device=DEVICE)
+
+    owners = tensor(np.repeat(np.arange(len(rows)), [len(row.clues) for row in rows]))
+    groups = tensor(np.repeat(np.arange(len(batch)), [len(group) for group in batch]))
+    clues, labels = (tensor(np.concatenate([getattr(row, part) for row in rows])) for part in ("clues", "labels"))
+    states = torch.cat([row.states for row in rows]).to(DEVICE, torch.bfloat16 if BFLOAT16 else torch.float).mul_(STEP)
+    with torch.autocast("cpu", enabled=BFLOAT16):
+        output = head(states, clues, owners)
+
+    target = clues[:, TARGET] > 0
+    located = tensor([bool(row.example.raters) for row in rows])[owners[target]]
+    flags = torch.stack([output.error[target], output.major[target]], 1)
+    spans = functional.binary_cross_entropy_with_logits(flags, labels[:, :2], reduction="none").sum(1)
+    kinds = -(labels[:, 2:] * output.kind[target].log_softmax(1)).sum(1)
+
+    most = tensor([row.link.worth for row in rows]).float()
+    cost = torch.zeros_like(most).index_add(0, owners, output.cost)
+    # Raters differ more over long sentences, so an error there counts for less.
+    miss = (cost - torch.minimum(tensor([row.example.penalty for row in rows]).float(), most)) / (most / 25).sqrt() / 4
+    within = miss - (miss.new_zeros(len(batch)).index_add(0, groups, miss) / groups.bincount())[groups]
+    penalties = WITHIN * within.square().mean() + ABSOLUTE * miss.square().mean()
+    return penalties + 2 * ((spans + 0.5 * kinds) * located).mean()
