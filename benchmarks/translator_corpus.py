@@ -2,10 +2,11 @@
 
 python benchmarks/translator_corpus.py DATA OUTPUT
 
-DATA holds parallel/zh-en/*.tsv.gz and words/*.tsv.gz. OUTPUT receives train.tsv and valid.tsv.
+DATA holds parallel/zh-en, words and marked. OUTPUT receives train.tsv and valid.tsv.
 """
 
 import gzip
+import json
 import random
 import sys
 from collections import Counter, defaultdict
@@ -26,6 +27,13 @@ def read(path: Path) -> list[Pair]:
     with gzip.open(path, "rt", encoding="utf-8", newline="\n") as file:
         rows = [line.rstrip("\n").split("\t") for line in file]
     return [(row[0], row[1]) for row in rows[1:]]
+
+
+def references(path: Path) -> list[Pair]:
+    """The professional translations in a file of marked segments."""
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        rows = map(json.loads, file)
+        return list(dict.fromkeys((row["source"], text) for row in rows for text in row["references"].values()))
 
 
 def usual_cases(pairs: list[Pair]) -> dict[str, str]:
@@ -82,6 +90,7 @@ def main(data: Path, output: Path) -> None:
         print(f"{name}: {len(kept)} of {len(pairs)}", file=sys.stderr)
     train += [(zh, sense) for zh, en in read(data / "words" / "cedict.zh-en.tsv.gz") if (sense := first_sense(en))]
     train += [(zh, en.title()) for zh, en in read(data / "words" / "names.zh-en.train.tsv.gz") if en.isascii()]
+    train += filter(plausible, references(data / "marked" / "wmt20-news.zh-en.jsonl.gz"))
 
     output.mkdir(parents=True, exist_ok=True)
     for name, pairs in ("train", train), ("valid", valid):

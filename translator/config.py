@@ -11,7 +11,7 @@ Units = Literal["subwords", "words", "characters"]
 
 
 class Record(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
 class Architecture(Record):
@@ -76,6 +76,7 @@ PRESETS: dict[str, tuple[Architecture, Regimen]] = {
         Architecture(size=512, heads=1, encoder_layers=2, dropout=0.5, units="words", vocabulary=30_000, beam=3),
         Regimen(batch_size=128, batch_unit="sentences", optimiser="adam", learning_rate=0.001),
     ),
+    "fine-tune": (Architecture(), Regimen(epochs=5, learning_rate=0.0003)),
     "pretrained": (
         Architecture(size=384, heads=6, dropout=0.05, vocabulary=12_000, pretrained=True),
         Regimen(epochs=8, batch_size=2048, accumulation=2, learning_rate=0.002),

@@ -11,6 +11,8 @@ from translator.encoders import Embedding, lowered
 from translator.layers import Dropout, FeedForward, Recurrent, SelfAttention, with_positions
 
 PerLayer = list[list[Tensor]]
+INPUT_SCALE = 0.25
+"""The input reaches the output layer by the residual connections. At full strength it would predict itself."""
 
 
 class DecoderLayer(nn.Module):
@@ -59,8 +61,7 @@ class Decoder(nn.Module):
 
     def forward(self, previous: Tensor, prepared: PerLayer) -> Tensor:
         """Whole targets, (sentences, tokens) → the states that predict each next unit."""
-        states = lowered(self.embedding(previous))
-        states = self.dropout(with_positions(states) if self.positional else states)
+        states = self.dropout(self._embed(previous, 0))
         for layer, source in zip(self.layers, prepared, strict=True):
             states = layer(states, source)
         return self.norm(states)
@@ -70,9 +71,7 @@ class Decoder(nn.Module):
 
         A sentence's hypotheses attend as the tokens of one target would, so the source is never copied for each.
         """
-        states = self.embedding(previous)
-        if self.positional:
-            states = with_positions(states.flatten(0, 1)[:, None], place).view_as(states)
+        states = self._embed(previous.reshape(-1, 1), place).view(*previous.shape, -1)
         present = []
         for layer, source, before in zip(self.layers, prepared, past, strict=True):
             states, weights, after = layer.step(states, source, before)
@@ -81,3 +80,7 @@ class Decoder(nn.Module):
 
     def logits(self, states: Tensor) -> Tensor:
         return nn.functional.linear(states, self.embedding.weight, self.bias)
+
+    def _embed(self, units: Tensor, place: int) -> Tensor:
+        states = lowered(self.embedding(units))
+        return (with_positions(states, place) if self.positional else states) * INPUT_SCALE

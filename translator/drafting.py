@@ -31,13 +31,17 @@ def shipped(source_lang: str, target_lang: str) -> Path:
     return WEIGHTS / f"{source_lang}-{target_lang}"
 
 
+def shipped_pairs() -> list[tuple[str, ...]]:
+    return sorted(tuple(card.parent.name.split("-")) for card in WEIGHTS.glob("*/card.json"))
+
+
 def available(source_lang: str, target_lang: str) -> bool:
     """Whether a model ships for this pair."""
-    return (shipped(source_lang, target_lang) / "card.json").is_file()
+    return (source_lang, target_lang) in shipped_pairs()
 
 
 def load(source_lang: str, target_lang: str, model: str | None = None, beam: int | None = None) -> Engine:
-    """`model` is a trained folder, or a pretrained model's folder or name on the hub. The default is the shipped one."""
+    """`model` is a trained folder, or a pretrained model's folder or name on the hub. By default, the shipped."""
     if not model and not available(source_lang, target_lang):
         raise TranslatorError(
             f"No translator ships for {source_lang} to {target_lang}. Train one, or choose a pretrained model."

@@ -11,6 +11,8 @@ from translator.model import Model
 from translator.vocabulary import END, FIRST_SLOT, PAD, RESERVED, SLOT_MARKS, START, UNKNOWN
 
 LENGTH_POWER = 1.0
+LENGTH_RATIO, LENGTH_MARGIN = 4, 12
+"""The most units that a translation may have: so many for each of the source's, and so many more."""
 REPEAT = 4
 """No run of this many units comes twice."""
 SLOTS = slice(FIRST_SLOT, len(RESERVED))
@@ -40,8 +42,8 @@ def search(model: Model, source: Source, width: int) -> list[list[Hypothesis]]:
     """Each sentence's hypotheses, best first. Each holds every slot of its source exactly once."""
     count, device = len(source.padding), source.padding.device
     prepared = model.read(source)
-    limits = 3 * (~source.padding).sum(1) + 8 + len(SLOT_MARKS)
     owed = torch.zeros(count, len(SLOT_MARKS) + 1, dtype=torch.bool, device=device).scatter_(1, source.tags, True)
+    limits = LENGTH_RATIO * (~source.padding).sum(1) + LENGTH_MARGIN + owed[:, 1:].sum(1)
     start = torch.full((count, 1, 1), START, device=device)
     beam = Beam(start, start, torch.zeros(count, 1, device=device), owed[:, None, 1:])
     past: PerLayer = [[] for _ in prepared]

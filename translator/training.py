@@ -20,7 +20,7 @@ from translator.errors import TranslatorError
 from translator.model import Model
 from translator.trainer import Trainer
 
-CHECKPOINT = "checkpoint.pt"
+CHECKPOINT, CACHE = "checkpoint.pt", "cache"
 AVERAGED = 3
 SLOTS_TO_LEARN = 200
 
@@ -75,7 +75,7 @@ class Run:
             raise TranslatorError(f"{job.folder} holds a model from other data or settings. Choose another folder.")
         watch(self.status)
         torch.manual_seed(job.regimen.seed)
-        marked, held_out = (batches.mark(pairs, job.target_lang, job.regimen.seed) for pairs in _split(job))
+        marked, held_out = (batches.mark(pairs, job.target_lang, job.regimen.seed) for pairs in split(job))
         self.model = _model(job, marked)
         examples, self.validation = Examples(self.model, marked, self._read), Examples(self.model, held_out)
         if max(examples.lengths.min(), self.validation.lengths.min()) > job.regimen.longest:
@@ -139,7 +139,7 @@ class Run:
             self.status.progress += count / len(texts)
             self.watch(self.status)
 
-        return features.cached_states(texts, self.job.folder / "cache", advance)
+        return features.cached_states(texts, self.job.folder / CACHE, advance)
 
 
 def _identity(job: Job) -> str:
@@ -151,7 +151,7 @@ def _identity(job: Job) -> str:
     return digest.hexdigest()
 
 
-def _split(job: Job) -> tuple[Sequence[Pair], Sequence[Pair]]:
+def split(job: Job) -> tuple[Sequence[Pair], Sequence[Pair]]:
     """Training and validation pairs. All translations of one source stay on one side."""
     if job.validation:
         return job.pairs, job.validation
