@@ -1,6 +1,8 @@
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 BIN := .venv/bin
 INSTALLED := .venv/installed
+AXE := .venv/node_modules/axe-core/axe.min.js
+CATALOGUE := grading/locale/zh_Hans/LC_MESSAGES/django
 
 .PHONY: setup demo test lint messages
 
@@ -14,8 +16,12 @@ $(INSTALLED): requirements.txt pyproject.toml
 demo: setup
 	$(BIN)/python manage.py serve --demo
 
-test: setup
+# The browser tests need Chromium, and the accessibility test needs npm for axe-core. Without them they are skipped.
+test: setup $(if $(shell command -v npm),$(AXE))
 	$(BIN)/python -m pytest
+
+$(AXE): | setup
+	npm install --prefix .venv --no-save --no-package-lock --no-audit --no-fund axe-core@4.14.1
 
 lint: setup
 	$(BIN)/ruff check .
@@ -25,5 +31,5 @@ lint: setup
 
 # Needs GNU gettext. Run it, translate what is new in grading/locale/, and run it again.
 messages: setup
-	$(BIN)/python manage.py makemessages --locale zh_Hans --no-location --no-obsolete --ignore build --ignore tests
-	msgfmt --check --output-file grading/locale/zh_Hans/LC_MESSAGES/django.mo grading/locale/zh_Hans/LC_MESSAGES/django.po
+	$(BIN)/python manage.py makemessages --locale zh_Hans --no-location --no-obsolete --no-wrap --ignore build --ignore tests
+	msgfmt --check --output-file $(CATALOGUE).mo $(CATALOGUE).po

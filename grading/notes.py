@@ -84,7 +84,7 @@ class Feedback:
     @property
     def breakdown(self) -> list[tuple[str, float, float]]:
         """Each part's name, its percentage, and the points that the machine took off for it."""
-        return [(str(PARTS.get(name, name)), value, self.lost.get(name, 0)) for name, value in self.parts.items()]
+        return [(str(PARTS[name]), self.parts[name], self.lost.get(name, 0)) for name in PARTS if name in self.parts]
 
     @classmethod
     def load(cls, data: dict[str, Any]) -> "Feedback":

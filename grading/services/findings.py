@@ -15,16 +15,17 @@ from django.utils.translation import gettext as _
 from grading.errors import RefusedError
 from grading.models import Annotation, Assignment, Correction, MachineMark, Script, User
 from grading.notes import Feedback, Note
-from grading.queries.feedback import feedback_of, feedbacks, note_key, source_of
+from grading.queries.feedback import feedback_of, feedbacks, note_key, occurrences, source_of
 from grading.services.scoring import lock
 
 MAX_OFFERED_CHARACTERS = 200
 
 Twins = Mapping[int, int]
+NO_TWINS: Twins = {}
 
 
 @transaction.atomic
-def judge(script: Script, teacher: User, key: str, *, accept: bool, twins: Twins = {}) -> None:
+def judge(script: Script, teacher: User, key: str, *, accept: bool, twins: Twins = NO_TWINS) -> None:
     lock(script.assignment)
     note = _find(feedback_of(script, offers=True), key)
     others = feedbacks(script.assignment, Script.objects.filter(pk__in=twins), offers=True)
@@ -34,7 +35,7 @@ def judge(script: Script, teacher: User, key: str, *, accept: bool, twins: Twins
 
 
 @transaction.atomic
-def edit(script: Script, teacher: User, key: str, *, twins: Twins = {}, **remark: Any) -> None:
+def edit(script: Script, teacher: User, key: str, *, twins: Twins = NO_TWINS, **remark: Any) -> None:
     """Reword a finding. `remark` holds its category, severity, message and replacement."""
     lock(script.assignment)
     old = _find(feedback_of(script, offers=True), key)
@@ -47,12 +48,16 @@ def edit(script: Script, teacher: User, key: str, *, twins: Twins = {}, **remark
 
 
 @transaction.atomic
-def add(script: Script, teacher: User, side: str, quote: str, near: int, *, twins: Twins = {}, **remark: Any) -> None:
+def add(
+    script: Script, teacher: User, side: str, quote: str, near: int, *, twins: Twins = NO_TWINS, **remark: Any
+) -> None:
     """Add a finding on these words, at their first place from the offset `near` on."""
     lock(script.assignment)
     text = script.text if side == "target" else script.assignment.source
     quote = quote.replace("\r\n", "\n")
     start = text.find(quote, near) if quote else -1
+    if text[near:start].strip():  # Typed, not selected: "art" means the word, before it means a part of "start".
+        start = next((at for at, _end in occurrences(quote, text) if at >= near), start)
     if start < 0:
         raise RefusedError(_("Those words are not in the text."))
     end = start + len(quote)

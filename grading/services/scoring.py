@@ -7,6 +7,7 @@ from grading.models import Assignment, ClassPass, Job, Script
 
 ANALYSE = "scoring.analyse_script"
 MARK = "scoring.mark_assignment"
+READ_AGAIN = "scoring.read_again"
 
 
 def lock(assignment: Assignment) -> None:
@@ -34,8 +35,8 @@ def passage_changed(assignment: Assignment) -> None:
     Assignment.objects.filter(pk=assignment.pk).update(revision=F("revision") + 1)
     assignment.refresh_from_db(fields=["revision"])
     thaw(assignment)
-    for script in assignment.scripts.filter(current=True).defer("text"):
-        request_analysis(script)
+    if assignment.scripts.exists():  # A worker queues the scripts, so that the teacher's page need not wait for that.
+        enqueue(READ_AGAIN, Job.Queue.SCORING, assignment=assignment)
 
 
 def retry_failures(assignment: Assignment) -> None:

@@ -1,7 +1,7 @@
 """The two passes: the costly one over each script, and the cheap one over the class."""
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import asdict
 from typing import TYPE_CHECKING
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from django.utils import timezone
 
 from grading.jobs.running import POSTPONE_SECONDS, PostponedError, commit
-from grading.models import Assignment, ClassPass, HumanMark, Job, MachineMark, ScriptAnalysis
+from grading.models import Assignment, ClassPass, HumanMark, Job, MachineMark, ScriptAnalysis, Sighting
 from grading.notes import Note
 from grading.queries.feedback import note_key
 from grading.queries.passages import passage_of
@@ -71,6 +71,17 @@ def analyse_script(job: Job) -> None:
         request_marks(assignment)
 
 
+def read_again(job: Job) -> None:
+    """Queue every script that has not been read against the passage as it now stands."""
+    assignment = job.assignment
+    assert assignment
+    with commit(job):
+        lock(assignment)
+        stale = assignment.scripts.filter(current=True).exclude(analysis__revision=assignment.revision)
+        for script in stale.defer("text").order_by("pk"):
+            request_analysis(script)
+
+
 def mark_assignment(job: Job) -> None:
     assignment = job.assignment
     assert assignment
@@ -127,7 +138,8 @@ def _mark_class(
     human = HumanMark.objects.filter(script__assignment=assignment, calibrates=True)
     manual = {str(mark.script_id): mark.on(assignment.scale) for mark in human if str(mark.script_id) in analyses}
     marks = marking.mark_class(analyses, manual, assignment.scale)
-    suggested = [int(pk) for pk in marks.suggested]
+    seen = {str(pk) for pk in Sighting.objects.filter(script__assignment=assignment).values_list("script", flat=True)}
+    suggested = [int(pk) for pk in _unseen(marks.suggested, marks.marks, seen - manual.keys())]
     if manual and previous:
         # A teacher who has begun on the ten keeps those ten: they may have seen the machine's marks of the others.
         kept = [pk for pk in previous.suggested if str(pk) in analyses]
@@ -140,6 +152,18 @@ def _mark_class(
         data=marks.frozen.model_dump_json(),
     )
     return result, marks.marks
+
+
+def _unseen(suggested: Sequence[str], marks: Mapping[str, ScriptMark], seen: Set[str]) -> list[str]:
+    """A teacher who watches marks arrive has seen some. Each gives way to the unseen script nearest in mark."""
+    spare = {pk: mark.mark for pk, mark in marks.items() if not (mark.flags or pk in seen or pk in suggested)}
+    chosen = []
+    for pk in suggested:
+        if pk in seen and spare:
+            _gap, pk = min((abs(mark - marks[pk].mark), other) for other, mark in spare.items())
+            del spare[pk]
+        chosen.append(pk)
+    return chosen
 
 
 def _store_marks(assignment: Assignment, marks: Mapping[str, ScriptMark], signature: str) -> None:

@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -75,7 +75,8 @@ def extensions(request: Request, assignment_id: int) -> HttpResponse:
 
 @require_POST
 def remove_extension(request: Request, assignment_id: int, student_id: int) -> HttpResponse:
-    taught_assignment(request, assignment_id).extensions.filter(student=student_id).delete()
+    assignment = taught_assignment(request, assignment_id)
+    assignment.extensions.filter(student=get_object_or_404(assignment.course.students, pk=student_id)).delete()
     return redirect("extensions", assignment_id)
 
 
