@@ -97,7 +97,9 @@ def main(corpus: Path, python: str) -> None:
     ours = {
         "parameters": sum(parameter.numel() for parameter in model.parameters()),
         "tokens a second": training_speed(model, sets["train"], regimen),
-        "tokens a second, float32, Adam, full softmax": training_speed(Model(card, source, target), sets["train"], plain),
+        "tokens a second, float32, Adam, full softmax": training_speed(
+            Model(card, source, target), sets["train"], plain
+        ),
         "sentences a second": search_speed(model, [source for source, _ in sets["test"]]),
     }
     theirs = joey(python, model, sets)

@@ -64,7 +64,10 @@ def report(
         name = f"{low}-{LENGTH_BOUNDS[band]}" if band < len(LENGTH_BOUNDS) else f"{low}+"
         groups[name] = [row for row, own in enumerate(bands) if own == band]
     return {
-        name: {"sentences": len(rows), **score([hypotheses[r] for r in rows], [references[r] for r in rows], lang, metrics)}
+        name: {
+            "sentences": len(rows),
+            **score([hypotheses[r] for r in rows], [references[r] for r in rows], lang, metrics),
+        }
         for name, rows in groups.items()
     }
 

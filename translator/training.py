@@ -64,6 +64,11 @@ def train(job: Job, watch: Watcher = lambda status: None) -> Status:
     return run.status
 
 
+def model_files(folder: Path) -> list[Path]:
+    """What a run leaves that is needed to translate."""
+    return [path for path in folder.iterdir() if path.name not in (CHECKPOINT, CACHE)]
+
+
 class Run:
     def __init__(self, job: Job, watch: Watcher) -> None:
         self.job, self.watch, self.status = job, watch, Status()

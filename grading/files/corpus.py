@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from grading.files import documents, grids, limits, plain, zips
 from grading.files.errors import FileError, refuse_if_any
 from grading.files.grids import NumberedRow
-from language.languages import NAMES
+from language.languages import NAMES, is_foreign
 
 ACCEPT = ".tsv,.txt,.gz,.csv,.xlsx"
 MAX_BYTES = 200 * limits.MEGABYTE
@@ -23,7 +23,12 @@ File = tuple[str, bytes]
 
 _SOURCE_HEADINGS = ("source", "src", "original", "原文")
 _TARGET_HEADINGS = ("target", "trg", "tgt", "translation", "reference", "译文")
-_LANGUAGE_HEADINGS = {"zh": ("zho", "cmn", "中文", "汉语"), "en": ("eng", "英文", "英语"), "as": ("asm",), "ml": ("mal",)}
+_LANGUAGE_HEADINGS = {
+    "zh": ("zho", "cmn", "中文", "汉语"),
+    "en": ("eng", "英文", "英语"),
+    "as": ("asm",),
+    "ml": ("mal",),
+}
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _SAMPLE = 200
 
@@ -64,6 +69,11 @@ def read_lines(data: bytes) -> list[str]:
     return lines if lines[-1] else lines[:-1]
 
 
+def sample(lines: Sequence[str]) -> str:
+    """Enough of a corpus to tell its language."""
+    return " ".join(lines[:: len(lines) // _SAMPLE + 1])[:20_000]
+
+
 def _sides(source: bytes, target: bytes) -> list[Pair]:
     sources, targets = read_lines(source), read_lines(target)
     for lines in sources, targets:
@@ -77,7 +87,9 @@ def _sides(source: bytes, target: bytes) -> list[Pair]:
 
 def _table(name: str, data: bytes, source_lang: str, target_lang: str) -> list[Pair]:
     if data.startswith(zips.SIGNATURES) or PurePath(name).suffix.lower() in grids.SUFFIXES - {".tsv"}:
-        found = grids.read_grids(name, data, lambda grid: sum(len(cells) == 2 for _n, cells in grid.rows), plain.ENCODINGS)
+        found = grids.read_grids(
+            name, data, lambda grid: sum(len(cells) == 2 for _n, cells in grid.rows), plain.ENCODINGS
+        )
         sheets = [grid.rows for grid in found]
     else:
         sheets = [_tab_separated(read_lines(data))]
@@ -118,8 +130,6 @@ def _columns(rows: list[NumberedRow], source: int, target: int, width: int) -> l
 
 def _reversed(pairs: list[Pair], source_lang: str, target_lang: str) -> bool:
     """Whether the translations plainly came first."""
-    import py3langid
-
-    sides = zip(*pairs[:: len(pairs) // _SAMPLE + 1], strict=True)
-    found = [py3langid.classify(" ".join(side)[:20_000])[0] for side in sides]
-    return source_lang != target_lang and found == [target_lang, source_lang]
+    first, second = (sample(side) for side in zip(*pairs, strict=True))
+    misplaced = is_foreign(first, source_lang) and is_foreign(second, target_lang)
+    return misplaced and not is_foreign(first, target_lang) and not is_foreign(second, source_lang)

@@ -1,12 +1,13 @@
 """What the translator's three commands share."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
 from grading.files.errors import FileError
+from language import languages
 from language.pretrained import ModelUnavailableError
 from translator.errors import TranslatorError
 
@@ -15,14 +16,21 @@ class TranslatorCommand(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--from", dest="source_lang", type=str.lower, required=True, metavar="LANG")
-        parser.add_argument("--to", dest="target_lang", type=str.lower, required=True, metavar="LANG")
+        parser.add_argument("--from", dest="source_lang", type=language, required=True, metavar="LANG")
+        parser.add_argument("--to", dest="target_lang", type=language, required=True, metavar="LANG")
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
             return super().execute(*args, **options)
         except (FileError, TranslatorError, ModelUnavailableError, OSError) as error:
             raise CommandError(error) from error
+
+
+def language(typed: str) -> str:
+    try:
+        return languages.code(typed)
+    except ValueError as error:
+        raise ArgumentTypeError(error) from error
 
 
 def add_corpus(parser: ArgumentParser) -> None:

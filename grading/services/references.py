@@ -4,15 +4,15 @@ from django.db import transaction
 
 from grading.jobs.queueing import enqueue
 from grading.models import Assignment, Job, Reference, Upload
+from grading.queries import trained
 from grading.services.scoring import lock, passage_changed
 from grading.services.scripts import clean_text
-from translator import drafting
 
 DRAFT = "drafting.draft_reference"
 
 
 def can_draft(assignment: Assignment) -> bool:
-    return drafting.available(assignment.source_lang, assignment.target_lang)
+    return trained.can_draft(assignment.source_lang, assignment.target_lang)
 
 
 def request_draft(assignment: Assignment) -> None:

@@ -6,4 +6,5 @@ urlpatterns = [
     path("", include("grading.urls.accounts")),
     path("", include("grading.urls.teaching")),
     path("", include("grading.urls.learning")),
+    path("", include("grading.urls.trained")),
 ]

@@ -5,7 +5,7 @@ import re
 import pytest
 from django.urls import URLResolver, get_resolver
 
-from grading.models import Correction, Script
+from grading.models import Correction, LanguageModel, Script, Translator
 from grading.services import uploads
 from grading.services.release import release_class
 from tests.grading.school import FAULTY, set_work, work
@@ -60,6 +60,8 @@ def ids(school):
         "user_id": school.owner.pk,
         "reference_id": school.assignment.references.get().pk,
         "correction_id": correction.pk,
+        "translator_id": Translator.objects.create(name="Ours", source_lang="zh", target_lang="en").pk,
+        "language_model_id": LanguageModel.objects.create(name="Ours", lang="en").pk,
         "number": 1,
     }
 

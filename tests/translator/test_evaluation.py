@@ -3,7 +3,9 @@ import pytest
 from translator import evaluation
 
 
-@pytest.mark.parametrize(("text", "lang"), [("The library opens at eight today.", "en"), ("图书馆今天八点开门。", "zh")])
+@pytest.mark.parametrize(
+    ("text", "lang"), [("The library opens at eight today.", "en"), ("图书馆今天八点开门。", "zh")]
+)
 def test_a_perfect_translation_scores_perfectly_and_an_empty_one_nothing(text, lang):
     perfect = {"BLEU": 100, "chrF": 100, "TER": 0, "METEOR": 100, "RIBES": 100, "word F": 100}
     assert evaluation.score([text], [text], lang) == pytest.approx(perfect, abs=0.5)

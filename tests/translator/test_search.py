@@ -16,7 +16,12 @@ from translator.model import Model
 from translator.vocabulary import END, RESERVED, START
 
 SOURCES = ["一 二 三 四 五 一 二", "三 一 二", "五 五 四 一 三"]
-ARCHITECTURES = [{}, {"cell": "gru", "attention": "additive"}, {"cell": "rnn", "attention": "none"}, {"cell": "transformer"}]
+ARCHITECTURES = [
+    {},
+    {"cell": "gru", "attention": "additive"},
+    {"cell": "rnn", "attention": "none"},
+    {"cell": "transformer"},
+]
 
 
 def untrained(**architecture):
@@ -39,7 +44,9 @@ def log_probability(model, text, units):
 def test_a_padded_batch_searched_step_by_step_scores_as_each_sentence_does_alone_and_whole(architecture):
     model = untrained(**architecture)
     for text, beam in zip(SOURCES, search.search(model, batch(model, SOURCES), 3), strict=True):
-        assert [found.units for found in beam] == [found.units for found in search.search(model, batch(model, [text]), 3)[0]]
+        assert [found.units for found in beam] == [
+            found.units for found in search.search(model, batch(model, [text]), 3)[0]
+        ]
         for found in beam:
             expected = log_probability(model, text, found.units) / (len(found.units) + 1) ** search.LENGTH_POWER
             assert found.score == pytest.approx(expected, abs=1e-4)
@@ -51,7 +58,9 @@ def test_a_beam_wide_enough_finds_the_best_translation(monkeypatch):
     model = untrained()
     units = range(len(RESERVED), len(model.target))
     everything = [list(each) for length in (1, 2) for each in itertools.product(units, repeat=length)]
-    best = max(everything, key=lambda each: log_probability(model, SOURCES[0], each) / (len(each) + 1) ** search.LENGTH_POWER)
+    best = max(
+        everything, key=lambda each: log_probability(model, SOURCES[0], each) / (len(each) + 1) ** search.LENGTH_POWER
+    )
     assert search.search(model, batch(model, SOURCES[:1]), 32)[0][0].units == best
 
 

@@ -33,14 +33,16 @@ def test_a_term_is_not_found_inside_a_word():
 
 
 def test_a_training_pair_teaches_only_what_its_target_carries():
-    carried, target = slots.teach("NASA有25个人和30只狗", "NASA has 25 people and thirty dogs", "en", {}, random.Random(0))
+    carried, target = slots.teach(
+        "NASA有25个人和30只狗", "NASA has 25 people and thirty dogs", "en", {}, random.Random(0)
+    )
     marks = {slot.rendering: SLOT_MARKS[number] for number, slot in carried.items()}
     assert target == f"{marks['NASA']} has {marks['25']} people and thirty dogs"
 
 
 @pytest.mark.parametrize("units", ["subwords", "words", "characters"])
 def test_units_spell_their_text_again_and_know_their_places(tmp_path, units):
-    texts = [f"She said, \"It's {SLOT_MARKS[3]}!\"", "图书馆，八点开门。", "ആ പുസ്തകം (3.5%)"]
+    texts = [f'She said, "It\'s {SLOT_MARKS[3]}!"', "图书馆，八点开门。", "ആ പുസ്തകം (3.5%)"]
     vocabulary.learn(texts, 200, units, "zh").save(tmp_path / "units")
     loaded = vocabulary.load(tmp_path / "units", units, "zh")
     for text, (ids, spans) in zip(texts, loaded.tokenise(texts), strict=True):

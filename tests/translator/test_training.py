@@ -116,7 +116,9 @@ def test_the_loss_is_smoothed_cross_entropy_and_its_sample_estimates_it(tmp_path
     torch.manual_seed(0)
     decoder = Decoder(toy.job(tmp_path).architecture, 5000)
     states, following = torch.randn(7, 32), torch.randint(5000, (7,))
-    expected = torch.nn.functional.cross_entropy(decoder.logits(states), following, reduction="sum", label_smoothing=0.1)
+    expected = torch.nn.functional.cross_entropy(
+        decoder.logits(states), following, reduction="sum", label_smoothing=0.1
+    )
     assert loss.cross_entropy(decoder, states, following, 0.1, 0)[0].item() == pytest.approx(expected.item(), rel=1e-5)
     sampled = loss.cross_entropy(decoder, states, following, 0.1, 512)[0].item()
     assert sampled != expected.item()

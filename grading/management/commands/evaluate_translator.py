@@ -37,4 +37,6 @@ class Command(TranslatorCommand):
             return
         self.stdout.write(f"{'Words':<8}{'Sentences':>9}" + "".join(f"{name:>8}" for name in evaluation.METRICS))
         for band, row in found.items():
-            self.stdout.write(f"{band:<8}{row['sentences']:>9}" + "".join(f"{row[m]:>8.1f}" for m in evaluation.METRICS))
+            self.stdout.write(
+                f"{band:<8}{row['sentences']:>9}" + "".join(f"{row[m]:>8.1f}" for m in evaluation.METRICS)
+            )
