@@ -86,6 +86,10 @@ class Feedback:
         """Each part's name, its percentage, and the points that the machine took off for it."""
         return [(str(PARTS[name]), self.parts[name], self.lost.get(name, 0)) for name in PARTS if name in self.parts]
 
+    def quote(self, note: Note, text: str) -> str:
+        """The words that a finding is about, in this script's text or in the source."""
+        return (text if note.side == "target" else self.source)[note.start : note.end]
+
     @classmethod
     def load(cls, data: dict[str, Any]) -> "Feedback":
         return cls(**{**data, "notes": [Note(**note) for note in data["notes"]]})

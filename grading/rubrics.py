@@ -54,7 +54,7 @@ class Rubric(BaseModel):
         lost: dict[str, float] = dict.fromkeys((note.category for note in feedback.notes), 0)
         seen: Counter[tuple[str, str]] = Counter()
         for note in sorted((n for n in feedback.notes if n.is_error), key=lambda n: -self.costs[n.severity]):
-            error = (note.category, (text if note.side == "target" else feedback.source)[note.start : note.end].lower())
+            error = (note.category, feedback.quote(note, text).lower())
             seen[error] += 1
             if self.repeats_count or seen[error] == 1:
                 lost[note.category] += self.costs[note.severity]

@@ -1,5 +1,6 @@
 """Lays a script out beside its source, sentence by sentence, with findings marked in the text. No text is left out."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -7,6 +8,8 @@ from itertools import pairwise
 from grading.notes import Feedback, Note
 
 Span = Sequence[int]
+
+_NUMBERING = re.compile(r"\W*\d{0,3}\W*")
 
 
 @dataclass
@@ -35,6 +38,7 @@ class Row:
     target_span: Span | None
     segments: Sequence[int] = ()
     references: Sequence[str] = ()
+    set_aside: bool = False
     source: list[Piece] = field(default_factory=list)
     target: list[Piece] = field(default_factory=list)
     notes: list[tuple[int, Note]] = field(default_factory=list)
@@ -49,9 +53,15 @@ def rows_of(text: str, feedback: Feedback) -> list[Row]:
         for link in feedback.links
     ] or [Row((0, len(feedback.source)), (0, len(text)))]
     # Text that scoring set aside, such as a name or a title, goes before whatever follows it in the script.
-    for gap in list(_gaps(text, [row.target_span for row in rows if row.target_span])):
-        following = (i for i, row in enumerate(rows) if row.target_span and row.target_span[0] >= gap[1])
-        rows.insert(next(following, len(rows)), Row(None, gap))
+    for start, end in list(_gaps(text, [row.target_span for row in rows if row.target_span])):
+        following = [
+            (row.target_span, i) for i, row in enumerate(rows) if row.target_span and row.target_span[0] >= end
+        ]
+        span, place = min(following, key=lambda each: each[0][0], default=(None, len(rows)))
+        if span and _NUMBERING.fullmatch(text, start, end):
+            rows[place].target_span = (start, span[1])
+        else:
+            rows.insert(place, Row(None, (start, end), set_aside=True))
 
     homes: list[list[Note]] = [[] for _ in rows]
     for note in sorted(feedback.notes, key=lambda note: (note.side, note.start, note.end)):

@@ -44,6 +44,7 @@ def _fill(password: str) -> None:
     roster = [course.students.create(user=student, name=student.name, number="D01", group="A")]
     for n in range(2, 1 + max(len(each.get("scripts", [])) for each in assignments)):
         roster.append(course.students.create(name=f"Demo student {n}", number=f"D{n:02}", group="AB"[n % 2]))
+    tonight = timezone.now().astimezone(course.zone).replace(hour=23, minute=59, second=0, microsecond=0)
     for entry in assignments:
         rubric, scale = preset(entry["rubric"])
         days = entry.get("due_in_days")
@@ -51,7 +52,7 @@ def _fill(password: str) -> None:
             course=course,
             scale=scale,
             rubric_data=rubric.model_dump(),
-            deadline=None if days is None else timezone.now() + timedelta(days=days),
+            deadline=None if days is None else tonight + timedelta(days=days),
             **entry["settings"],
         )
         create_assignment(assignment, [(text, None) for text in entry.get("references", [])])

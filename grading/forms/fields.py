@@ -79,6 +79,13 @@ class DeadlineField(forms.DateTimeField):
             raise forms.ValidationError(_("Check the year."))
 
 
-class ScaleField(forms.FloatField):
+class NumberField(forms.FloatField):
+    """Shows 90, not 90.0."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+class ScaleField(NumberField):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(label=_("Marked out of"), min_value=1, max_value=1000, **kwargs)

@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from grading.forms.fields import Document, DocumentField, LanguageField, PassageField
+from grading.forms.fields import Document, DocumentField, LanguageField, NumberField, PassageField
 from scoring.records import Term
 
 
@@ -62,7 +62,7 @@ class TermForm(forms.Form):
     source = forms.CharField(label=_("Source phrase"), max_length=200, required=False)
     accepted = RenderingsField(label=_("Accepted renderings"), max_length=2000, required=False)
     wrong = RenderingsField(label=_("Known to be wrong"), max_length=2000, required=False)
-    weight = forms.FloatField(label=_("Weight"), min_value=0, max_value=100, required=False)
+    weight = NumberField(label=_("Weight"), min_value=0, max_value=100, required=False)
 
     def clean(self) -> None:
         if {each.lower() for each in self.cleaned_data.get("accepted", ())} & {

@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from grading.forms.fields import NumberField
 from grading.notes import CATEGORIES
 from grading.rubrics import Rubric
 
@@ -16,12 +17,12 @@ class RubricForm(forms.Form):
             ("deductions", _("Deductions for each error")),
         ],
     )
-    step = forms.FloatField(label=_("Round the machine's marks to"), min_value=0.01, max_value=10)
-    minimum = forms.FloatField(label=_("Lowest mark of the scale"), min_value=0)
-    minor = forms.FloatField(label=_("A minor error costs"), min_value=0, max_value=1000)
-    major = forms.FloatField(label=_("A major error costs"), min_value=0, max_value=1000)
-    critical = forms.FloatField(label=_("A critical error costs"), min_value=0, max_value=1000)
-    bonus = forms.FloatField(label=_("Each praise gives back"), min_value=0, max_value=1000)
+    step = NumberField(label=_("Round the machine's marks to"), min_value=0.01, max_value=10)
+    minimum = NumberField(label=_("Lowest mark of the scale"), min_value=0)
+    minor = NumberField(label=_("A minor error costs"), min_value=0, max_value=1000)
+    major = NumberField(label=_("A major error costs"), min_value=0, max_value=1000)
+    critical = NumberField(label=_("A critical error costs"), min_value=0, max_value=1000)
+    bonus = NumberField(label=_("Each praise gives back"), min_value=0, max_value=1000)
     unit = forms.ChoiceField(
         label=_("Count deductions"),
         choices=[
@@ -34,19 +35,19 @@ class RubricForm(forms.Form):
 
 
 class BandForm(forms.Form):
-    lowest = forms.FloatField(label=_("From mark"), min_value=0, required=False)
+    lowest = NumberField(label=_("From mark"), min_value=0, required=False)
     description = forms.CharField(label=_("Description"), max_length=500, required=False)
 
 
 class PartForm(forms.Form):
     name = forms.CharField(label=_("Part"), max_length=100, required=False)
-    weight = forms.FloatField(label=_("Weight"), min_value=0.01, max_value=1000, required=False)
-    out_of = forms.FloatField(label=_("Marked out of"), min_value=1, max_value=1000, required=False)
+    weight = NumberField(label=_("Weight"), min_value=0.01, max_value=1000, required=False)
+    out_of = NumberField(label=_("Marked out of"), min_value=1, max_value=1000, required=False)
 
 
 class CapForm(forms.Form):
     category = forms.ChoiceField(label=_("Kind of error"), choices=[("", ""), *CATEGORIES.items()], required=False)
-    cap = forms.FloatField(label=_("Costs at most"), min_value=0, required=False)
+    cap = NumberField(label=_("Costs at most"), min_value=0, required=False)
 
 
 class RubricEditor:

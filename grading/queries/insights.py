@@ -52,7 +52,7 @@ def shared_errors(found: Mapping[int, tuple[str, Feedback]], limit: int = 10) ->
     examples = {}
     for pk, (text, feedback) in found.items():
         for note in feedback.notes:
-            quote = (text if note.side == "target" else feedback.source)[note.start : note.end]
+            quote = feedback.quote(note, text)
             if quote and note.is_error:
                 key = (quote.lower(), note.category)
                 scripts[key].add(pk)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from django import template
+from django.http.request import split_domain_port
 from django.utils.formats import date_format
 from django.utils.translation import gettext, gettext_noop
 
@@ -47,6 +48,12 @@ def language_label(code: str) -> str:
 @register.filter
 def flag_label(flag: str) -> str:
     return str(FLAGS.get(flag, flag))
+
+
+@register.filter
+def is_loopback(host: str) -> bool:
+    """Such an address would be of no use on a student's computer."""
+    return split_domain_port(host)[0] in ("localhost", "127.0.0.1", "[::1]")
 
 
 @register.filter

@@ -19,6 +19,7 @@ assignment = [
     path("", classes.class_list, name="assignment"),
     path("reveal/", classes.reveal_all, name="reveal_all"),
     path("retry/", classes.retry, name="retry"),
+    path("deductions/", classes.use_deductions, name="give_tallies"),
     path("release/", classes.release, name="release"),
     path("sentences/", sentences.sentence, name="sentences"),
     path("sentences/<int:number>/", sentences.sentence, name="sentence"),

@@ -12,6 +12,7 @@ from grading.middleware import back
 from grading.queries.progress import progress_of
 from grading.queries.standings import Standing, standings
 from grading.queries.worklist import Worklist, worklist_of
+from grading.services.deductions import give_tallies
 from grading.services.marks import record_sightings
 from grading.services.release import plan_release, release_class
 from grading.services.scoring import retry_failures
@@ -55,6 +56,13 @@ def reveal_all(request: Request, assignment_id: int) -> HttpResponse:
 def retry(request: Request, assignment_id: int) -> HttpResponse:
     retry_failures(taught_assignment(request, assignment_id))
     return back(request)
+
+
+@require_POST
+def use_deductions(request: Request, assignment_id: int) -> HttpResponse:
+    assignment = taught_assignment(request, assignment_id)
+    messages.success(request, _("Scripts marked: %(count)d.") % {"count": give_tallies(assignment, request.user)})
+    return redirect(assignment)
 
 
 def release(request: Request, assignment_id: int) -> HttpResponse:

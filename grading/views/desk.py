@@ -14,15 +14,14 @@ from django.views.decorators.http import require_POST
 from grading.access import Request, taught_script
 from grading.forms.marking import FindingForm, MarkForm, MessageForm
 from grading.models import FinalMark, HumanMark, MachineMark, Script, SecondLook
-from grading.notes import Feedback
 from grading.queries.feedback import feedback_of
 from grading.queries.standings import Standing, class_pass_of, standing_of
 from grading.queries.worklist import worklist_of
 from grading.services import marks, scripts
+from grading.services.deductions import tallies
 from grading.services.release import release_script
 from grading.sheets import rows_of
 from grading.views.common import checked, download, submitted
-from language.words import words
 
 
 def desk(request: Request, script_id: int) -> HttpResponse:
@@ -57,7 +56,7 @@ def desk(request: Request, script_id: int) -> HttpResponse:
         "rows": rows_of(script.text, feedback),
         "feedback": feedback,
         "hides_points": row.blind,
-        "tally": _tally(script, feedback),
+        "tally": tallies(assignment, {script.pk: (script.text, feedback)}).get(script.pk),
         "form": form,
         "finding_form": FindingForm(),
         "second_looks": SecondLook.objects.filter(script__assignment=assignment, script__student=script.student),
@@ -137,14 +136,6 @@ def _save(request: Request, script: Script, form: MarkForm, own: HumanMark | Non
         messages.info(request, _("The student still sees the earlier mark, until you release the change."))
         return False
     return True
-
-
-def _tally(script: Script, feedback: Feedback) -> float | None:
-    assignment = script.assignment
-    if assignment.rubric.shape != "deductions":
-        return None
-    length = len(words(assignment.source, assignment.source_lang))
-    return assignment.rubric.tally(feedback, script.text, length, assignment.scale)
 
 
 def _history(script: Script) -> list[dict[str, Any]]:

@@ -57,10 +57,19 @@ def my_progress(request: Request) -> HttpResponse:
 
 def progress_context(finals: QuerySet[FinalMark]) -> dict[str, Any]:
     marks = list(finals.select_related("script__assignment"))
+    found = [(final, Feedback.load(final.feedback)) for final in marks]
+    errors = [
+        (final.script_id, feedback.quote(note, final.script.text), note)
+        for final, feedback in reversed(found)
+        for note in feedback.notes
+        if note.is_error
+    ]
+    kinds = error_kinds(note for _script, _quote, note in errors)
     return {
         "finals": marks,
         "trend": [final.on(100) for final in marks],
-        "kinds": error_kinds(note for final in marks for note in Feedback.load(final.feedback).notes),
+        "kinds": kinds,
+        "examples": [(label, [each for each in errors if each[2].label == label][:3]) for label, _count in kinds[:3]],
     }
 
 

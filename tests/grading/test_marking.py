@@ -8,7 +8,7 @@ from grading.queries.feedback import feedback_of, occurrences
 from grading.queries.passages import passage_of
 from grading.queries.renderings import in_families, renderings_of
 from grading.queries.standings import standing_of
-from grading.rubrics import preset
+from grading.rubrics import Rubric, preset
 from grading.services import assignments
 from grading.services.marks import give_mark
 from grading.services.release import release_class
@@ -229,6 +229,37 @@ def test_weighted_parts_make_the_mark(school, teacher):
     assert "Give a mark for every part" in teacher.post(script.get_absolute_url(), {"part0": 4}).text
     teacher.post(script.get_absolute_url(), {"part0": 4, "part1": 3})
     assert (HumanMark.objects.get().mark, HumanMark.objects.get().parts[1]["name"]) == (3.5, "Fluency")
+
+
+def test_the_deductions_become_the_marks_of_all_but_marked_and_flagged_scripts(school, teacher):
+    assignments.change_rubric(school.assignment, Rubric(shape="deductions"), 100)
+    marked, faulty, good, empty = (script for text in (FAULTY, FAULTY, GOOD, "") for script in school.fill(1, text))
+    page = reverse("give_tallies", args=[school.assignment.pk])
+    assert "still reading" in teacher.post(page, follow=True).text
+    give_mark(marked, school.owner, 40)
+    work()
+    teacher.post(reverse("finding", args=[good.pk]), REMARK | {"quote": "opens"})
+    teacher.post(page)
+    assert [standing_of(script).mark for script in (marked, faulty, good, empty)] == [40, 95, 99, 0]
+    assert list(HumanMark.objects.values_list("saw_machine_mark", "calibrates")) == [
+        (False, True),
+        *[(True, False)] * 2,
+    ]
+
+
+def test_a_student_sees_their_commonest_errors_in_their_own_words(school, visit):
+    school.hand_in(school.student, FAULTY)
+    work()
+    assert "bookshop" not in visit(school.student).get(reverse("my_progress")).text
+    release_class(school.assignment, school.owner)
+    text = visit(school.student).get(reverse("my_progress")).text
+    assert "Mistranslation" in text and ">bookshop<" in text
+
+
+@pytest.mark.parametrize(("host", "shown"), [("testserver", True), ("localhost:8000", False)])
+def test_the_joining_address_is_shown_only_if_students_could_use_it(school, teacher, settings, host, shown):
+    text = teacher.get(reverse("course", args=[school.course.pk]), headers={"host": host}).text
+    assert (f"http://{host}/join/" in text) == shown
 
 
 def test_the_next_lesson_names_the_hardest_sentence_and_the_shared_error(school, teacher):

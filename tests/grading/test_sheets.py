@@ -9,7 +9,7 @@ SOURCE = "一。二。三。"
 
 @st.composite
 def marked_scripts(draw):
-    text = draw(st.text("ab 𝒶字\n", min_size=1, max_size=30))
+    text = draw(st.text("ab 1.𝒶字\n", min_size=1, max_size=30))
     offsets = st.integers(0, len(text))
     cuts = sorted(draw(st.sets(offsets, max_size=6)))
     targets = draw(st.permutations([*zip(cuts[::2], cuts[1::2], strict=False), None, None, None][:3]))
@@ -45,3 +45,17 @@ def test_every_character_and_finding_is_shown_once_in_its_place(case):
 def test_a_script_that_has_not_been_read_is_shown_whole():
     (row,) = rows_of("One. Two.", Feedback(SOURCE, [], [], {}, [], ""))
     assert (row.source[0].text, row.target[0].text) == (SOURCE, "One. Two.")
+
+
+def test_a_name_gets_a_row_of_its_own_and_a_sentences_number_stays_with_it():
+    text = "Li Lei\nOne.\n2. Two."
+    links = [
+        {"segments": [i], "source": (2 * i, 2 * i + 2), "target": target, "references": []}
+        for i, target in enumerate([(7, 11), (15, 19)])
+    ]
+    rows = rows_of(text, Feedback(SOURCE, links, [], {}, [], ""))
+    assert [(row.target[0].text, row.set_aside) for row in rows] == [
+        ("Li Lei", True),
+        ("One.", False),
+        ("2. Two.", False),
+    ]

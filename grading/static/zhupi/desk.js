@@ -2,7 +2,7 @@
 
 const $ = (selector, within = document) => within.querySelector(selector);
 const length = (text) => [...text].length;
-const notes = () => [...document.querySelectorAll("#live li[data-note]")];
+const STOPS = "#live li[data-note], #live .rendering";
 
 function selectedWords() {
   const selection = getSelection();
@@ -53,8 +53,8 @@ function edit(note) {
 }
 
 function step(by) {
-  const all = notes();
-  const at = all.indexOf(document.activeElement.closest("li[data-note]"));
+  const all = [...document.querySelectorAll(STOPS)];
+  const at = all.indexOf(document.activeElement.closest(STOPS));
   all.at(at < 0 ? Math.min(by, 0) : (at + by) % all.length)?.focus();
 }
 
@@ -82,7 +82,7 @@ document.addEventListener("submit", (event) => {
 
 // The findings are drawn anew after each act, and the keyboard stays on the same one.
 let focused = null;
-document.addEventListener("htmx:beforeSwap", () => (focused = document.activeElement.closest("li[data-note]")?.id));
+document.addEventListener("htmx:beforeSwap", () => (focused = document.activeElement.closest(STOPS)?.id));
 document.addEventListener("htmx:afterSettle", () => focused && document.getElementById(focused)?.focus());
 
 let unsaved = false;
@@ -95,15 +95,16 @@ document.addEventListener("keydown", (event) => {
   if (key === "Enter" && (event.ctrlKey || event.metaKey)) return $("button.primary", target.form ?? $("#mark-form") ?? target)?.click();
   if (event.ctrlKey || event.metaKey || target.closest("dialog[open]")) return;
   if (target.matches("input, textarea, select")) return key === "Escape" && target.blur();
-  const note = target.closest("li[data-note]");
+  // The digit then lands in the box.
+  if (/^\d$/.test(key)) return $("[data-mark]")?.select();
+  const owner = target.closest(key === "r" ? ".rendering" : "li[data-note]");
   const actions = {
     j: () => step(1),
     k: () => step(-1),
     c: () => add("minor"),
     g: () => add("praise"),
-    m: () => $("[data-mark]")?.select(),
   };
-  const button = /^[a-z]$/.test(key) && ((note && $(`[data-act="${key}"]`, note)) || $(`[data-key="${key}"]`));
+  const button = /^[a-z]$/.test(key) && ((owner && $(`[data-act="${key}"]`, owner)) || $(`[data-key="${key}"]`));
   if (actions[key] || button) {
     event.preventDefault();
     button ? button.click() : actions[key]();
