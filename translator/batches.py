@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from language import traditional
 from translator import features, slots
 from translator.config import Regimen
 from translator.encoders import Source
@@ -107,6 +108,7 @@ class Examples:
         return Batch(self.sources.batch(rows).to(device), previous, following)
 
 
-def mark(pairs: Sequence[Pair], target_lang: str, seed: int) -> list[Marked]:
+def mark(pairs: Sequence[Pair], source_lang: str, target_lang: str, seed: int) -> list[Marked]:
+    pairs = [(traditional.unified(source, source_lang), target) for source, target in pairs]
     terms, chance = slots.dictionary(pairs), random.Random(seed)
     return [(source, *slots.teach(source, target, target_lang, terms, chance)) for source, target in pairs]

@@ -7,24 +7,30 @@ from itertools import islice
 import regex
 
 from language import sentences as splitting
+from language import traditional, words
 from translator import slots
-from translator.drafting import Draft
+from translator.drafting import Draft, Link
 from translator.vocabulary import SLOT_MARKS, Span
 
 LONGEST = 300
 """In bytes of UTF-8: 100 Chinese characters, or about 50 English words."""
 BREAKS = [regex.compile(pattern) for pattern in (r"[;；:：](?!\d)", r"[,，](?!\d)", r"[、\s]", r"\X")]
 UNSPACED_LANGUAGES = ("zh", "ja", "th")
+NOT_IN_LATIN = ("ar", "as", "bg", "el", "fa", "gu", "he", "hi", "ko", "ml", "mr", "ru", "uk", "ur", *UNSPACED_LANGUAGES)
 
 
 class PiecewiseEngine(ABC):
     def __init__(self, source_lang: str, target_lang: str) -> None:
         self.source_lang, self.target_lang = source_lang, target_lang
+        # A line with no letter of the source's script, such as a list's number or a Latin name, stays as it is.
+        self.letter = r"(?V1)[\p{L}--\p{Latin}]" if source_lang in NOT_IN_LATIN else r"\p{L}"
 
     def draft(self, sentences: Sequence[str], glossary: Mapping[str, str] = {}) -> list[Draft]:
+        sentences = [traditional.unified(text, self.source_lang) for text in sentences]
+        glossary = {traditional.unified(term, self.source_lang): rendering for term, rendering in glossary.items()}
         pieces = [list(self._pieces(text, glossary)) for text in sentences]
         texts = [text[start:end] for text, spans in zip(sentences, pieces, strict=True) for start, end in spans]
-        worded = [text for text in dict.fromkeys(texts) if regex.search(r"\p{L}", text)]
+        worded = [text for text in dict.fromkeys(texts) if regex.search(self.letter, text)]
         found = dict(zip(worded, self.translate(worded, glossary), strict=True)) if worded else {}
         drafts = (found.get(text, Draft(text, 1.0)) for text in texts)
         return [self._join(list(islice(drafts, len(spans))), spans) for spans in pieces]
@@ -32,6 +38,17 @@ class PiecewiseEngine(ABC):
     @abstractmethod
     def translate(self, texts: Sequence[str], glossary: Mapping[str, str]) -> list[Draft]:
         """Each text is at most a sentence, and short enough for a model."""
+
+    def by_word(self, source: str, text: str, links: Sequence[Link]) -> list[Link]:
+        """Link each word of the draft to the source words that its first unit looked at."""
+        source_words = words.words(source, self.source_lang)
+        origins = {place: (start, end) for start, end, first, last in links for place in range(first, last)}
+        alignment = []
+        for word in words.words(text, self.target_lang):
+            start, end = origins.get(word.start, (0, 0))
+            if seen := [other for other in source_words if other.start < end and start < other.end]:
+                alignment.append((seen[0].start, seen[-1].end, word.start, word.end))
+        return alignment
 
     def _pieces(self, text: str, glossary: Mapping[str, str]) -> Iterator[Span]:
         carried = slots.find(text, self.target_lang, glossary)
