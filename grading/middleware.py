@@ -8,6 +8,22 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from grading.errors import RefusedError
 
+Handler = Callable[[HttpRequest], HttpResponse]
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
+)
+
+
+def content_security_policy(get_response: Handler) -> Handler:
+    def respond(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response["Content-Security-Policy"] = POLICY
+        return response
+
+    return respond
+
 
 def back(request: HttpRequest) -> HttpResponse:
     """Return to the page that the form was on."""
@@ -18,7 +34,7 @@ def back(request: HttpRequest) -> HttpResponse:
 class PageMiddleware:
     """Keeps pages out of a shared computer's cache, and shows a service's refusal as a message."""
 
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+    def __init__(self, get_response: Handler) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:

@@ -1,4 +1,3 @@
-import unicodedata
 from typing import Any
 
 from django import forms
@@ -6,17 +5,23 @@ from django.contrib.auth import password_validation
 from django.utils.translation import gettext_lazy as _
 
 from grading.models import Course, User
+from grading.services.accounts import as_issued
+
+
+def new_password() -> forms.CharField:
+    return forms.CharField(
+        label=_("Password"),
+        strip=False,
+        validators=[password_validation.validate_password],
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+        help_text=_("At least 8 characters."),
+    )
 
 
 class AccountForm(forms.ModelForm):
     """A new account. For one that exists, an empty password leaves the old one."""
 
-    password = forms.CharField(
-        label=_("Password"),
-        strip=False,
-        widget=forms.PasswordInput({"autocomplete": "new-password"}),
-        help_text=_("At least 8 characters."),
-    )
+    password = new_password()
 
     class Meta:
         model = User
@@ -29,11 +34,6 @@ class AccountForm(forms.ModelForm):
         if User.objects.filter(username__iexact=username).exclude(pk=self.instance.pk).exists():
             raise forms.ValidationError(_("That user name is taken."))
         return username
-
-    def clean_password(self) -> str:
-        if password := self.cleaned_data["password"]:
-            password_validation.validate_password(password)
-        return password
 
     def save(self, commit: bool = True) -> User:
         if self.cleaned_data["password"]:
@@ -67,9 +67,32 @@ class JoinForm(forms.Form):
     number = forms.CharField(label=_("Student number"), max_length=64, required=False)
 
     def clean_code(self) -> str:
-        code = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", self.cleaned_data["code"]))).upper()
+        code = as_issued(self.cleaned_data["code"])
         try:
             self.course = Course.objects.get(code=code, open_to_join=True)
         except Course.DoesNotExist:
             raise forms.ValidationError(_("No course is open with that code.")) from None
         return code
+
+
+class ResetForm(forms.Form):
+    code = forms.CharField(
+        label=_("Reset code"),
+        max_length=40,
+        widget=forms.TextInput({"autocomplete": "off"}),
+        help_text=_("Your teacher or the admin gives you this."),
+    )
+    password = new_password()
+
+
+class ErasureForm(forms.Form):
+    name = forms.CharField(label=_("To confirm, type the name at the top of this page"), required=False)
+
+    def __init__(self, *args: Any, name: str) -> None:
+        super().__init__(*args)
+        self.expected = name
+
+    def clean_name(self) -> str:
+        if self.cleaned_data["name"].casefold().split() != self.expected.casefold().split():
+            raise forms.ValidationError(_("That is not this student's name. Nothing was erased."))
+        return self.expected

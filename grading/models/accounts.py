@@ -1,6 +1,7 @@
 from django.contrib.auth.models import AbstractUser
 from django.contrib.auth.models import UserManager as DjangoUserManager
 from django.db import models
+from django.db.models.functions import Lower
 from django.utils.translation import gettext_lazy as _
 
 
@@ -21,6 +22,9 @@ class User(AbstractUser):
 
     objects = UserManager()  # type: ignore[misc]
 
+    class Meta:
+        constraints = [models.UniqueConstraint(Lower("username"), name="one_account_a_user_name")]
+
     def __str__(self) -> str:
         return self.name or self.username
 
@@ -32,3 +36,12 @@ class User(AbstractUser):
     def can_teach(self) -> bool:
         """An admin may have courses too: on a teacher's own computer the two are one person."""
         return self.role != self.Role.STUDENT
+
+
+class ResetCode(models.Model):
+    """Lets someone who has forgotten their password choose another, once."""
+
+    user = models.OneToOneField(User, models.CASCADE, related_name="+")
+    issued_by = models.ForeignKey(User, models.CASCADE, related_name="+")
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()

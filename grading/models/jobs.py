@@ -1,3 +1,6 @@
+from datetime import timedelta
+
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -22,7 +25,7 @@ class Job(models.Model):
 
     kind = models.CharField(max_length=100)
     queue = models.CharField(max_length=10, choices=Queue)
-    key = models.CharField(max_length=200, db_index=True)
+    key = models.CharField(max_length=64, db_index=True)
     """Jobs with one key do the same work: at most one waits, and at most one runs."""
     assignment = models.ForeignKey(Assignment, models.CASCADE, null=True, blank=True, related_name="jobs")
     script = models.ForeignKey(Script, models.CASCADE, null=True, blank=True, related_name="jobs")
@@ -37,6 +40,8 @@ class Job(models.Model):
     woken_at = models.DateTimeField(null=True, blank=True)
     lease = models.UUIDField(null=True, blank=True)
     lease_until = models.DateTimeField(null=True, blank=True)
+    worker = models.UUIDField(null=True, blank=True)
+    started_at = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True, blank=True)
 
@@ -47,3 +52,24 @@ class Job(models.Model):
             models.UniqueConstraint(fields=["key"], condition=Q(state="queued"), name="one_waiting_job"),
             models.UniqueConstraint(fields=["key"], condition=Q(state="running"), name="one_running_job"),
         ]
+
+
+class Worker(models.Model):
+    """A worker process, which says every few seconds that it is alive."""
+
+    id = models.UUIDField(primary_key=True)
+    host = models.CharField(max_length=255)
+    pid = models.PositiveIntegerField()
+    queues = models.JSONField()
+    started_at = models.DateTimeField()
+    seen_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["host", "pid"]
+
+    def __str__(self) -> str:
+        return f"{self.host}:{self.pid}"
+
+    @property
+    def alive(self) -> bool:
+        return timezone.now() - self.seen_at < timedelta(seconds=settings.JOB_LEASE_SECONDS)

@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Iterator, Mapping, Sequence, Set
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from django.utils import timezone
 
-from grading.jobs.running import POSTPONE_SECONDS, PostponedError, commit
+from grading.jobs.running import POSTPONE_SECONDS, LeaseLostError, PostponedError, batched, commit
 from grading.models import Assignment, ClassPass, HumanMark, Job, MachineMark, ScriptAnalysis, Sighting
 from grading.notes import Note
 from grading.queries.feedback import note_key
@@ -52,23 +52,24 @@ class _Models:
 models = _Models()
 
 
-def analyse_script(job: Job) -> None:
-    script, assignment = job.script, job.assignment
-    assert script and assignment
-    # If the passage changes from here on, the revision is stale and another job for this script is waiting.
+@batched(8)
+def analyse_script(*jobs: Job) -> None:
+    assignment = jobs[0].assignment
+    scripts = [job.script for job in jobs if job.script]
+    assert assignment
+    # If the passage changes from here on, the revision is stale and another job for each script is waiting.
     with models.use() as analyser:
-        (analysis,) = analyser.analyse(passage_of(assignment), [script.text])
-    with commit(job):
-        ScriptAnalysis.objects.update_or_create(
-            script=script,
-            defaults={
-                "revision": assignment.revision,
-                "signature": analysis.signature,
-                "links": [link.model_dump(mode="json", include=SHOWN_OF_A_LINK) for link in analysis.links],
-                "data": analysis.model_dump_json(),
-            },
-        )
-        request_marks(assignment)
+        analyses = analyser.analyse(passage_of(assignment), [script.text for script in scripts])
+    for job, script, analysis in zip(jobs, scripts, analyses, strict=True):
+        values = {
+            "revision": assignment.revision,
+            "signature": analysis.signature,
+            "links": [link.model_dump(mode="json", include=SHOWN_OF_A_LINK) for link in analysis.links],
+            "data": analysis.model_dump_json(),
+        }
+        with suppress(LeaseLostError), commit(job):  # A student who hands in again cancels only their own job.
+            ScriptAnalysis.objects.update_or_create(script=script, defaults=values)
+            request_marks(assignment)
 
 
 def read_again(job: Job) -> None:

@@ -6,5 +6,6 @@ urlpatterns = [
     path("", include("grading.urls.accounts")),
     path("", include("grading.urls.teaching")),
     path("", include("grading.urls.learning")),
+    path("", include("grading.urls.operations")),
     path("", include("grading.urls.trained")),
 ]

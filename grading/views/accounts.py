@@ -1,10 +1,11 @@
 """Getting in: the first admin, logging in, and joining a course."""
 
+from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import PasswordChangeForm
 from django.contrib.auth.views import LoginView
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.http.request import split_domain_port
 from django.http.response import HttpResponseBase
@@ -38,7 +39,8 @@ def setup(request: HttpRequest) -> HttpResponse:
     if not accounts.needs_setup():
         return redirect("login")
     local = {"localhost", "127.0.0.1", "::1", "[::1]"}
-    at_the_machine = {request.META.get("REMOTE_ADDR"), split_domain_port(request.get_host())[0]} <= local
+    ends = {request.META.get("REMOTE_ADDR"), split_domain_port(request.get_host())[0]}
+    at_the_machine = ends <= local and not settings.SITE_URL  # Behind a proxy, everyone seems to be.
     if not (at_the_machine or constant_time_compare(request.GET.get("token", ""), accounts.setup_token())):
         return render(request, "accounts/setup.html", status=403)
     form = AccountForm(*submitted(request), instance=User(role=User.Role.ADMIN))
@@ -65,6 +67,8 @@ def join(request: HttpRequest) -> HttpResponse:
                 courses.join(form.course, student, form.cleaned_data["number"])
         except RefusedError as error:
             form.add_error("number", str(error))
+        except IntegrityError:  # A double click, whose first half has made the account.
+            form.add_error(None, _("That user name is taken. If it is yours, log in."))
         else:
             auth.login(request, student, BACKEND)
             return redirect("my_assignments")
@@ -75,10 +79,11 @@ def change_password(request: Request) -> HttpResponse:
     form = PasswordChangeForm(request.user, *submitted(request))
     form.fields["new_password1"].help_text = _("At least 8 characters.")
     if form.is_valid():
-        auth.update_session_auth_hash(request, form.save())
+        accounts.change_password(request.user, form.cleaned_data["new_password1"])
+        auth.update_session_auth_hash(request, request.user)
         messages.success(request, _("Your password is changed."))
         return redirect("home")
-    return render(request, "forms/page.html", {"form": form, "heading": _("Change password")})
+    return render(request, "accounts/password.html", {"form": form, "heading": _("Change password")})
 
 
 def form_expired(request: HttpRequest, reason: str = "") -> HttpResponse:

@@ -10,7 +10,7 @@ from grading.services import uploads
 from grading.services.release import release_class
 from tests.grading.school import FAULTY, set_work, work
 
-PUBLIC = {"setup/", "login/", "join/", "language/"}
+PUBLIC = {"setup/", "login/", "join/", "language/", "reset/", "health/"}
 ANY_ACCOUNT = {"", "logout/", "password/"}
 PEOPLE = ("owner", "colleague", "student", "classmate", "outsider", "admin", "anonymous")
 

@@ -1,52 +1,62 @@
 import ipaddress
 import signal
 import socket
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
+from contextlib import suppress
 from typing import Any
 
 import ifaddr
 from django.conf import settings
-from django.core.management import call_command
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandError
+from django.db import connection
+from django.urls import reverse
 from waitress import create_server
 
-from grading.cli import add_folder_options
 from grading.files import limits
 from grading.jobs.supervising import workers
+from grading.management import site
+from grading.models import Job
 from grading.services import accounts
 
 EVERY_ADDRESS = "0.0.0.0"
 
 
-class Command(BaseCommand):
+class Command(site.SiteCommand):
     help = "Run the site and its workers, until Ctrl-C."
-    requires_system_checks = []
-
-    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
-        # A shortened --data-dir would be accepted here, though it has not chosen the folder.
-        return super().create_parser(prog_name, subcommand, allow_abbrev=False, **kwargs)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        add_folder_options(parser)
+        super().add_arguments(parser)
         parser.add_argument(
             "--host",
             nargs="?",
             default="127.0.0.1",
             const=EVERY_ADDRESS,
             metavar="ADDRESS",
-            help="open the site to the network: on every address of this computer, or on the one given",
+            help="open the site to the network: on every address of this computer, or on the IPv4 one given",
         )
         parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes any free port")
+        parser.add_argument("--scoring-workers", type=_count, default=1, metavar="N", help="for marking (default: 1)")
+        parser.add_argument(
+            "--model-workers", type=_count, default=1, metavar="N", help="for drafting and training (default: 1)"
+        )
 
-    def handle(self, host: str, port: int, demo: bool, **options: Any) -> None:
-        _prepare_folder()
-        from grading.wsgi import application
+    def handle(self, **options: Any) -> None:
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, _interrupt_once)
+        with suppress(KeyboardInterrupt):
+            self._serve(**options)
+        self.stdout.write("Stopped.")
 
+    def _serve(self, host: str, port: int, demo: bool, scoring_workers: int, model_workers: int, **_: Any) -> None:
+        host = host or EVERY_ADDRESS
         try:
             listener = socket.create_server((host, port), backlog=1024)
         except (OSError, OverflowError) as error:
-            raise CommandError(f"Cannot listen on {host}:{port} ({error}). Choose another with --port.") from error
-        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+            raise CommandError(f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host.") from error
+        site.prepare_folder()
+        site.keep_secret_key()
+        site.migrate()
+        site.prepare_broker()
         log_ins = []
         if demo:
             from grading.demo import prepare
@@ -54,40 +64,67 @@ class Command(BaseCommand):
             log_ins = prepare()
         names = _own_addresses() if host == EVERY_ADDRESS else [host]
         settings.ALLOWED_HOSTS += [*names, socket.gethostname(), f"{socket.gethostname()}.local"]
-        server = create_server(
-            application,
-            sockets=[listener],
-            threads=8,
-            connection_limit=1000,
-            asyncore_use_poll=True,
-            max_request_body_size=limits.MAX_ARCHIVE_BYTES + limits.MEGABYTE,
-        )
-        for stop in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop, signal.default_int_handler)
-        with workers():
-            self._announce(host, listener.getsockname()[1], names, log_ins)
-            server.run()  # Returns on Ctrl-C.
-        self.stdout.write("Stopped.")
+        server = _server(listener)
+        with workers([Job.Queue.SCORING] * scoring_workers + [Job.Queue.MODELS] * model_workers):
+            self._announce(listener, names, log_ins)
+            connection.close()
+            server.run()  # Returns on Ctrl-C, once the requests in hand are answered.
 
-    def _announce(self, host: str, port: int, names: list[str], log_ins: list[str]) -> None:
-        site = f"http://{'127.0.0.1' if host == EVERY_ADDRESS else host}:{port}/"
-        lines = [f"Zhupi is running at {site}", f"Its data is in {settings.DATA_DIR}"]
-        if host not in ("127.0.0.1", "localhost"):
-            lines += [f"Students open http://{name}:{port}/" for name in names]
+    def _announce(self, listener: socket.socket, names: list[str], log_ins: list[str]) -> None:
+        host, port = listener.getsockname()
+        own = f"http://{'127.0.0.1' if host == EVERY_ADDRESS else host}:{port}"
+        lines = [f"Zhupi is running at {own}/", f"Its data is in {settings.DATA_DIR}"]
+        if settings.SITE_URL:
+            lines.append(f"Students open {settings.SITE_URL}/")
+        elif not ipaddress.ip_address(host).is_loopback:
+            lines += [f"Students open http://{name}:{port}/" for name in names] or ["This computer is on no network."]
         if accounts.needs_setup():
-            lines.append(f"Make the admin's account at {site}setup/?token={accounts.setup_token()}")
+            address = f"{settings.SITE_URL or own}{reverse('setup')}?token={accounts.setup_token()}"
+            lines.append(f"Make the admin's account at {address}")
         self.stdout.write("\n".join([*lines, *log_ins, "Press Ctrl-C to stop."]))
         self.stdout.flush()
 
 
-def _prepare_folder() -> None:
+def _server(listener: socket.socket) -> Any:
+    from grading.wsgi import application
+
+    proxy = {"trusted_proxy": settings.TRUSTED_PROXY, "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}
+    return create_server(
+        application,
+        sockets=[listener],
+        threads=8,
+        # A browser keeps its connection open, so this is how many students can be on the site at once.
+        connection_limit=_connection_limit(),
+        channel_timeout=30,
+        cleanup_interval=5,
+        asyncore_use_poll=True,
+        max_request_body_size=2 * limits.MAX_ARCHIVE_BYTES + limits.MEGABYTE,  # A corpus comes as two files.
+        **(proxy if settings.TRUSTED_PROXY else {}),
+    )
+
+
+def _connection_limit() -> int:
+    """Half of the files that this process may open, having asked for more than a shell gives."""
     try:
-        settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if not settings.SECRET_KEY_FILE.exists():
-            settings.SECRET_KEY_FILE.touch(mode=0o600)
-            settings.SECRET_KEY_FILE.write_text(settings.SECRET_KEY)
-    except OSError as error:
-        raise CommandError(f"Cannot keep data in {settings.DATA_DIR}: {error.strerror}.") from error
+        import resource
+    except ImportError:  # Windows, whose select() takes 512 sockets.
+        return 500
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    allowed = max(allowed, 10_000 if most == resource.RLIM_INFINITY else min(10_000, most))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, most))
+    return min(allowed, 10_000) // 2
+
+
+def _interrupt_once(number: int, frame: object) -> None:
+    """A second Ctrl-C ends the server at once. Its workers still stop in good order."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    raise KeyboardInterrupt
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise ArgumentTypeError(f"{text!r} is not a whole number")
+    return int(text)
 
 
 def _own_addresses() -> list[str]:
