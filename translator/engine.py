@@ -7,7 +7,6 @@ import numpy as np
 import regex
 import torch
 
-from language import words
 from language.linear import DEVICE
 from translator import precision, slots
 from translator.batches import Sources
@@ -52,7 +51,7 @@ class TrainedEngine(PiecewiseEngine):
         (text, links), *others = (self._spell(hypothesis, spans, carried) for hypothesis in beam)
         alternatives = [other for other in dict.fromkeys(other for other, _ in others) if other != text]
         attends = self.model.card.architecture.attention != "none"
-        return Draft(text, math.exp(beam[0].score), alternatives, self._by_word(source, text, links) if attends else [])
+        return Draft(text, math.exp(beam[0].score), alternatives, self.by_word(source, text, links) if attends else [])
 
     def _spell(
         self, hypothesis: Hypothesis, spans: Sequence[Span], carried: Mapping[int, slots.Slot]
@@ -73,17 +72,6 @@ class TrainedEngine(PiecewiseEngine):
                 links.append((*origin, len(text) + len(piece) - len(piece.lstrip()), len(text) + len(piece)))
             text += piece
         return text.rstrip(), links
-
-    def _by_word(self, source: str, text: str, links: Sequence[Link]) -> list[Link]:
-        """Link each word of the draft to the source words that its first unit looked at."""
-        source_words = words.words(source, self.source_lang)
-        origins = {place: (start, end) for start, end, first, last in links for place in range(first, last)}
-        alignment = []
-        for word in words.words(text, self.target_lang):
-            start, end = origins.get(word.start, (0, 0))
-            if seen := [other for other in source_words if other.start < end and start < other.end]:
-                alignment.append((seen[0].start, seen[-1].end, word.start, word.end))
-        return alignment
 
 
 def _fit_english(before: str, rendering: str) -> tuple[str, str]:

@@ -54,14 +54,18 @@ def score(
 
 
 def report(
-    hypotheses: Sequence[str], references: Sequence[str], lang: str, metrics: Sequence[str] = METRICS
+    hypotheses: Sequence[str],
+    references: Sequence[str],
+    lang: str,
+    metrics: Sequence[str] = METRICS,
+    bounds: Sequence[int] = LENGTH_BOUNDS,
 ) -> dict[str, dict[str, float]]:
     """The scores and count of "all" sentences, then of each band of length that has any."""
-    bands = [bisect.bisect_left(LENGTH_BOUNDS, len(words.words(reference, lang))) for reference in references]
+    bands = [bisect.bisect_left(bounds, len(words.words(reference, lang))) for reference in references]
     groups = {"all": list(range(len(bands)))}
     for band in sorted(set(bands)):
-        low = (0, *LENGTH_BOUNDS)[band] + 1
-        name = f"{low}-{LENGTH_BOUNDS[band]}" if band < len(LENGTH_BOUNDS) else f"{low}+"
+        low = (0, *bounds)[band] + 1
+        name = f"{low}-{bounds[band]}" if band < len(bounds) else f"{low}+"
         groups[name] = [row for row, own in enumerate(bands) if own == band]
     return {
         name: {

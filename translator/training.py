@@ -80,7 +80,8 @@ class Run:
             raise TranslatorError(f"{job.folder} holds a model from other data or settings. Choose another folder.")
         watch(self.status)
         torch.manual_seed(job.regimen.seed)
-        marked, held_out = (batches.mark(pairs, job.target_lang, job.regimen.seed) for pairs in split(job))
+        languages = job.source_lang, job.target_lang
+        marked, held_out = (batches.mark(pairs, *languages, job.regimen.seed) for pairs in split(job))
         self.model = _model(job, marked)
         examples, self.validation = Examples(self.model, marked, self._read), Examples(self.model, held_out)
         if max(examples.lengths.min(), self.validation.lengths.min()) > job.regimen.longest:

@@ -26,7 +26,7 @@ def prepare(job: Job) -> None:
         return
     try:
         if translator.pretrained:
-            drafting.load(translator.source_lang, translator.target_lang, translator.name).draft(["Test."])
+            drafting.load(translator.source_lang, translator.target_lang, translator.name).draft(["Test 测试."])
             with running.commit(job):
                 Translator.objects.filter(pk=translator.pk).update(ready=True)
         else:

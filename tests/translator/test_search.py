@@ -96,3 +96,10 @@ def test_terms_names_and_numbers_always_reach_the_draft_and_links_stay_inside_bo
 
 def test_lines_without_words_come_back_as_they_were():
     assert [draft.text for draft in TrainedEngine(untrained()).draft(["", "  ", "1.", "***"])] == ["", "", "1.", "***"]
+
+
+def test_traditional_characters_are_drafted_as_simplified_ones_and_meet_the_same_glossary():
+    engine = TrainedEngine(untrained())
+    simplified, traditional = engine.draft(["一图书馆二", "一圖書館二"], {"圖書館": "Reading Room"})
+    assert simplified == traditional
+    assert "Reading Room" in simplified.text
