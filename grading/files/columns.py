@@ -49,7 +49,7 @@ NUMBER = Column(
     (
         "student number,student no,student id,id number,sis user id,学号,學號,学生学号,学籍号",
         "matriculation number,matric no,roll number,roll no,registration number,candidate number,考号,准考证号",
-        "id,sid,user id,script id,编号,編號",
+        "id,sid,user id,script id,receipt,回执,编号,編號",
         "number",
     ),
 )
@@ -76,6 +76,8 @@ MARK = Column(
         "mark,marks,score,grade,成绩,成績,分数,分數,得分,评分",
     ),
 )
+MAXIMUM = Column("maximum", _("Marked out of"), ("maximum grade,out of,marked out of,满分,最高成绩,最高分,最高成績",))
+MARKER = Column("marker", _("Marker"), ("marker,rater,grader,评分人,阅卷人,评卷人",))
 COMMENT = Column("comment", _("Comment"), ("comment,comments,feedback,feedback comments,评语,評語,反馈,反馈评语",))
 
 PHRASE = Column(

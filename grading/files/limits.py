@@ -20,6 +20,8 @@ MAX_ARCHIVE_BYTES = 200 * MEGABYTE
 MAX_ARCHIVE_UNPACKED_BYTES = 400 * MEGABYTE
 MAX_SCRIPTS = 2_000
 """In one ZIP or spreadsheet."""
+MAX_STUDENTS = 5_000
+MAX_TERMS = 1_000
 
 MAX_ROWS = 100_000
 MAX_COLUMNS = 500
@@ -45,3 +47,13 @@ def check_length(length: int, limit: int = MAX_TEXT_CHARACTERS) -> None:
 def check_script_count(count: int, limit: int = MAX_SCRIPTS) -> None:
     if count > limit:
         raise FileError(_("There are more than the limit of %(limit)d scripts.") % {"limit": MAX_SCRIPTS})
+
+
+def check_student_count(count: int) -> None:
+    if count > MAX_STUDENTS:
+        raise FileError(_("There are more than the limit of %(limit)d students.") % {"limit": MAX_STUDENTS})
+
+
+def check_term_count(count: int) -> None:
+    if count > MAX_TERMS:
+        raise FileError(_("A glossary cannot have more than %(limit)d phrases.") % {"limit": MAX_TERMS})

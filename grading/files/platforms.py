@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from grading.files import columns, writing
-from grading.files.columns import Column, fold
+from grading.files.columns import MAXIMUM, Column, fold
 from grading.files.errors import FileError
 from grading.files.people import Person, Roster, full_name
 from grading.files.tables import Choices, ColumnsError, Layout, Row, Table, read_tables
@@ -21,7 +21,6 @@ PLATFORM_ID = Column(
 )
 NUMBER = Column("number", columns.NUMBER.label, columns.NUMBER.headings[:2])
 GRADE = Column("grade", gettext_lazy("Column to fill in"), ("grade,成绩,成績",))
-MAXIMUM = Column("maximum", gettext_lazy("Maximum grade"), ("maximum grade,最高成绩,最高分,最高成績",))
 _WHO = (PLATFORM_ID, NUMBER, columns.NAME, columns.GIVEN_NAME, columns.FAMILY_NAME, columns.EMAIL)
 LAYOUT = Layout((*_WHO, GRADE, MAXIMUM, columns.COMMENT), (_WHO,))
 
@@ -33,15 +32,16 @@ _EXCUSED = "ex"
 class Result:
     mark: float
     comment: str = ""
-    platform_id: str = ""
-    """From the name of the student's file in the platform's ZIP."""
+    platform_ids: tuple[str, ...] = ()
+    """From the names of the student's files in the platforms' ZIPs."""
 
 
 @dataclass(frozen=True)
 class Filled:
     data: bytes
     table: Table
-    count: int
+    changes: list[tuple[str, str, str]]
+    """Each row that was filled in: its student, and its grade before and after."""
     notes: list[str]
     """Each row left as it was, and each marked student who has no row."""
 
@@ -51,28 +51,28 @@ def fill(
 ) -> Filled:
     """`results` are keyed as `roster` is. Marks out of `scale` are converted to the sheet's own maximum."""
     table = _table(name, data, title, choices)
-    # Canvas gives each assignment's maximum in a row of its own, above the students.
-    points = next((row for row in table.rows if fold(row.cells[0]) == "pointspossible"), None)
+    points = next((row for row in table.rows if row.gives_maximums), None)
     rows = [row for row in table.rows if row != points and any(row[column] for column in _WHO)]
     find = _finder("canvas" if points else "moodle", roster, results)
     students = [find(row) for row in rows]
     claims = Counter(students)
-    notes, filled = [], set()
+    notes, changes = [], []
     for row, student in zip(rows, students, strict=True):
         try:
             if student is None or claims[student] > 1:
                 raise FileError(_("no single student in the course matches it."))
             if student not in results:
-                raise FileError(_("the student has no mark."))
+                raise FileError(_("the student has no released mark."))
+            before = row[GRADE]
             _fill_row(row, results[student], scale, points[GRADE] if points else row[MAXIMUM])
-            filled.add(student)
+            changes.append((roster.students[student].label, before, row[GRADE]))
         except FileError as error:
             notes.append(f"{row.place} ({_person(row).label or row[PLATFORM_ID]}): {error}")
     message = _("%(student)s has a mark, but was not found in the sheet.")
     notes += [message % {"student": roster.students[key].label} for key in results if key not in claims]
     # Moodle expects commas. Canvas writes, and reads, the delimiter of the teacher's settings.
     delimiter = (points and table.grid.delimiter) or ","
-    return Filled(writing.delimited((cells for _n, cells in table.grid.rows), delimiter), table, len(filled), notes)
+    return Filled(writing.delimited((cells for _n, cells in table.grid.rows), delimiter), table, changes, notes)
 
 
 def _table(name: str, data: bytes, title: str, choices: Choices) -> Table:
@@ -92,7 +92,7 @@ def _person(row: Row) -> Person:
 
 
 def _finder(platform: str, roster: Roster, results: Mapping[int, Result]) -> Callable[[Row], int | None]:
-    by_id = {result.platform_id: key for key, result in results.items() if result.platform_id.startswith(platform)}
+    by_id = {id_: key for key, result in results.items() for id_ in result.platform_ids if id_.startswith(platform)}
     identified = set(by_id.values())
 
     def find(row: Row) -> int | None:

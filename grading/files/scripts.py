@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from grading.files import archives, documents, grids, limits, sheets
 from grading.files.errors import FileError
 from grading.files.people import Person
-from grading.files.tables import Choices, read_tables
+from grading.files.tables import Table, read_tables
 
 ACCEPT = f".zip,{grids.ACCEPT},{documents.ACCEPT}"
 """For a file input's `accept` attribute."""
@@ -37,6 +37,10 @@ def is_archive(name: str) -> bool:
     return name.lower().endswith(".zip")
 
 
+def size_limit(name: str) -> int:
+    return limits.MAX_ARCHIVE_BYTES if is_archive(name) else limits.MAX_FILE_BYTES
+
+
 def read_paths(paths: Iterable[Path]) -> list[Script]:
     """Every script under the paths, each with an id of its own. What cannot be read is a script with an error."""
     found = [(path, script) for path in dict.fromkeys(paths) for script in _read_path(path)]
@@ -52,7 +56,7 @@ def read_paths(paths: Iterable[Path]) -> list[Script]:
     return scripts
 
 
-def read_upload(name: str, data: bytes, choices: Choices | None = None) -> list[Script]:
+def read_upload(name: str, data: bytes) -> list[Script]:
     """The scripts in one file. A ZIP or spreadsheet that cannot be read as a whole raises FileError."""
     if is_archive(name):
         return [
@@ -60,8 +64,12 @@ def read_upload(name: str, data: bytes, choices: Choices | None = None) -> list[
             for member in archives.members(data)
         ]
     if is_spreadsheet(name):
-        return list(map(_row, sheets.scripts(read_tables(name, data, sheets.SCRIPTS, choices))))
+        return in_tables(read_tables(name, data, sheets.SCRIPTS))
     return [_document(name, data)]
+
+
+def in_tables(tables: list[Table]) -> list[Script]:
+    return list(map(_row, sheets.scripts(tables)))
 
 
 def _document(name: str, data: bytes) -> Script:
@@ -86,8 +94,7 @@ def _read_path(path: Path) -> list[Script]:
     try:
         if path.is_dir():
             return list(_folder(path))
-        limit = limits.MAX_ARCHIVE_BYTES if is_archive(path.name) else limits.MAX_FILE_BYTES
-        return read_upload(path.name, documents.read_bytes(path, limit))
+        return read_upload(path.name, documents.read_bytes(path, size_limit(path.name)))
     except FileError as error:
         return [Script(path.name or str(path), error=str(error))]
 

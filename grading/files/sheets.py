@@ -4,6 +4,7 @@ Each has a layout, for `tables.read_tables`, and a function that turns the table
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
@@ -12,17 +13,21 @@ from grading.files import columns, limits, plain
 from grading.files.errors import FileError
 from grading.files.people import Person, full_name
 from grading.files.tables import Layout, Row, Table, convert_rows
-from grading.files.values import parse_id, parse_mark, parse_number
+from grading.files.values import is_absent, parse_id, parse_mark, parse_number
 from scoring.records import Term
 
 _WHO = (columns.NUMBER, columns.NAME, columns.FAMILY_NAME, columns.EMAIL)
 ROSTER = Layout((*columns.PERSON, columns.GROUP), (_WHO,))
-MARKS = Layout((*columns.PERSON, columns.MARK, columns.COMMENT), (_WHO, (columns.MARK,)))
+MARKS = Layout((*columns.PERSON, columns.MARK, columns.MAXIMUM, columns.COMMENT), (_WHO, (columns.MARK,)))
+CHECK_MARKS = Layout(
+    (*columns.PERSON, columns.MARK, columns.MAXIMUM, columns.SECOND_HUMAN, columns.MARKER), MARKS.required
+)
 SCRIPTS = Layout((*columns.PERSON, columns.TEXT), (_WHO, (columns.TEXT,)), plain.ENCODINGS)
 GLOSSARY = Layout((columns.PHRASE, columns.ACCEPTED, columns.WRONG, columns.WEIGHT), ((columns.PHRASE,),))
 MARK_PAIRS = Layout((columns.MACHINE, columns.HUMAN, columns.SECOND_HUMAN), ((columns.MACHINE,), (columns.HUMAN,)))
 
 _RENDERING_SEPARATOR = re.compile(r"[;；|、\n]| / ")
+_LONGEST_PHRASE, _GREATEST_WEIGHT = 200, 100
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,10 @@ class MarkRow:
     place: str
     person: Person
     mark: float | None
-    comment: str
+    scale: float = 0
+    comment: str = ""
+    second: float | None = None
+    marker: str = ""
 
 
 @dataclass(frozen=True)
@@ -71,11 +79,27 @@ def roster(tables: list[Table]) -> list[RosterRow]:
     return convert_rows(tables, convert)
 
 
-def marks(tables: list[Table], scale: float) -> list[MarkRow]:
+def marks(tables: list[Table], scale_of: Callable[[Person], float]) -> list[MarkRow]:
+    """`scale_of` is asked only about those who have a mark, and raises FileError for one who cannot have any."""
+    maximum = ""
+
     def convert(row: Row) -> MarkRow | None:
-        if row.is_summary or not any(row[column] for column in MARKS.columns):
+        nonlocal maximum
+        if row.gives_maximums:
+            maximum = row[columns.MARK]
+        if row.is_summary or not any(row[column] for column in (*columns.PERSON, columns.MARK)):
             return None
-        return MarkRow(row.place, person_in(row), parse_mark(row[columns.MARK], scale), row[columns.COMMENT])
+        person = person_in(row)
+        if is_absent(row[columns.MARK]):
+            if not is_absent(row[columns.SECOND_HUMAN]):
+                raise FileError(_("it has a second mark, but no first."))
+            return MarkRow(row.place, person, None)
+        scale = scale_of(person)
+        if (out_of := parse_number(row[columns.MAXIMUM] or maximum)) not in (None, scale):
+            message = _("the sheet's marks are out of %(out_of)g, and the assignment's out of %(scale)g.")
+            raise FileError(message % {"out_of": out_of, "scale": scale})
+        first, second = (parse_mark(row[column], scale) for column in (columns.MARK, columns.SECOND_HUMAN))
+        return MarkRow(row.place, person, first, scale, row[columns.COMMENT], second, row[columns.MARKER])
 
     return convert_rows(tables, convert)
 
@@ -101,9 +125,11 @@ def glossary(tables: list[Table]) -> list[Term]:
             return None
         if not (source := " ".join(row[columns.PHRASE].split())):
             raise FileError(_("it has no source phrase."))
+        if len(source) > _LONGEST_PHRASE:
+            raise FileError(_("the source phrase is longer than %(limit)d characters.") % {"limit": _LONGEST_PHRASE})
         if (weight := parse_number(row[columns.WEIGHT])) is not None:
-            if weight < 0:
-                raise FileError(_("a weight cannot be negative."))
+            if not 0 <= weight <= _GREATEST_WEIGHT:
+                raise FileError(_("a weight cannot be negative, or above %(limit)d.") % {"limit": _GREATEST_WEIGHT})
             if weights.setdefault(source, weight) != weight:
                 raise FileError(_("“%(phrase)s” has another weight in an earlier row.") % {"phrase": source})
         earlier = terms.get(source, Term(source=source))

@@ -58,6 +58,11 @@ class Row:
         return _("Row %(row)d") % {"row": self.number}
 
     @property
+    def gives_maximums(self) -> bool:
+        """Canvas gives each assignment's maximum in a row of its own, above the students."""
+        return fold(self.cells[0][:30]) == "pointspossible"
+
+    @property
     def is_summary(self) -> bool:
         """Whether this is a line such as "Average" below the students."""
         first = next(cell for cell in self.cells if cell.strip())

@@ -33,12 +33,15 @@ _UNIT = re.compile(r"(?:分|points?|pts)$")
 _ROUNDED_ID = re.compile(r"\d[.,]\d+e\+?\d+|\de\+\d+", re.IGNORECASE)
 
 
+def is_absent(text: str) -> bool:
+    """Whether a cell says that there is no value."""
+    return _plain(text) in _ABSENT
+
+
 def parse_number(text: str) -> float | None:
-    """None where the cell says that there is no value."""
-    written = unicodedata.normalize("NFKC", text).strip().casefold().replace("−", "-")
-    if written in _ABSENT:
+    if is_absent(text):
         return None
-    written = _UNIT.sub("", written).strip()
+    written = _UNIT.sub("", _plain(text)).strip()
     if _THOUSANDS_OR_DECIMALS.fullmatch(written):
         message = _("the comma in “%(text)s” could mark thousands or decimals. Write it with a point, or with neither.")
         raise FileError(message % {"text": text})
@@ -72,3 +75,7 @@ def parse_id(text: str) -> str:
         )
         raise FileError(message % {"text": text})
     return re.sub(r"^(\d+)\.0$", r"\1", written)
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).strip().casefold().replace("−", "-")

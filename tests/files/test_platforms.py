@@ -29,9 +29,12 @@ def filled(sheet, results, title="Week 3", choices=None):
 
 
 def test_only_grade_and_feedback_cells_of_a_moodle_worksheet_change():
-    text, notes = filled(MOODLE, {1: Result(12, "=Use <b>\nless", "moodle:71"), 2: Result(10), 4: Result(9)})
+    text, notes = filled(MOODLE, {1: Result(12, "=Use <b>\nless", ("moodle:71",)), 2: Result(10), 4: Result(9)})
     assert text == MOODLE.replace(",,100.00,-,\n", ",80,100.00,-,'=Use &lt;b&gt;<br>less\n").replace("50.00", "66.67")
-    assert notes == ["Row 4 (Zhao Lei): the student has no mark.", "004 Wu has a mark, but was not found in the sheet."]
+    assert notes == [
+        "Row 4 (Zhao Lei): the student has no released mark.",
+        "004 Wu has a mark, but was not found in the sheet.",
+    ]
 
 
 def test_a_participant_id_is_not_taken_for_a_student_number():

@@ -23,7 +23,9 @@ def tables(data, layout, choices=None):
 
 
 def marks(data, choices=None):
-    return [(row.person.number, row.mark) for row in sheets.marks(tables(data, sheets.MARKS, choices), 100)]
+    return [
+        (row.person.number, row.mark) for row in sheets.marks(tables(data, sheets.MARKS, choices), lambda person: 100)
+    ]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""Taking marks out: gradebooks, the sheets of learning platforms, and printed scripts."""

@@ -1,0 +1,1 @@
+"""Bringing a class in from a file: upload, preview, then all of it or none."""
