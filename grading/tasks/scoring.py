@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from django.utils import timezone
@@ -16,6 +17,7 @@ from grading.queries.passages import passage_of
 from grading.services.findings import restore_points
 from grading.services.release import release_practice
 from grading.services.scoring import lock, request_analysis, request_marks, thaw
+from grading.tasks.language_models import active_folders
 from language.pretrained import ModelUnavailableError
 from scoring import marking
 from scoring.messages import render
@@ -31,6 +33,7 @@ class _Models:
     """Loads the analyser once. When a model cannot be had, a whole class of jobs shares one attempt to fetch it."""
 
     analyser: "Analyser | None" = None
+    weights: tuple[Path, ...] = ()
     reason = ""
     next_attempt = 0.0
 
@@ -39,10 +42,11 @@ class _Models:
         if time.monotonic() < self.next_attempt:
             raise PostponedError(self.reason)
         try:
-            if self.analyser is None:
+            weights = active_folders()
+            if self.analyser is None or weights != self.weights:
                 from scoring.analyser import Analyser
 
-                self.analyser = Analyser()
+                self.analyser, self.weights = Analyser(weights), weights
             yield self.analyser
         except ModelUnavailableError as error:
             self.reason, self.next_attempt = str(error), time.monotonic() + POSTPONE_SECONDS

@@ -9,15 +9,15 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from grading import storage
 from grading.models import Job, LanguageModel, Translator
 from grading.services import trained
-from grading.tasks import language_models
+from grading.tasks import scoring
+from scoring import classic
 from tests.grading.conftest import fake_models, school, scratch_settings  # noqa: F401
 from tests.grading.school import set_work, work
 from tests.translator import toy
 from translator import config, trainer
 
-LINES = [
-    " ".join(random.Random(n).sample(["we", "they", "read", "write", "the", "old", "new", "books", "letters"], 6)) for n in range(300)
-]
+WORDS = "we they read write the old new books letters"
+LINES = [" ".join(random.Random(n).sample(WORDS.split(), 6)) for n in range(300)]
 
 
 @pytest.fixture
@@ -151,14 +151,23 @@ def add_language_model(admin, lines, lang="en"):
     return admin.post("/admin/models/languages/train/", {"name": "Ours", "lang": lang, "corpus_file": upload(lines)})
 
 
-def test_a_language_model_is_built_from_an_admins_text(admin):
+def test_marking_uses_an_admins_language_model_only_while_it_is_active(admin, monkeypatch):
+    def in_use():
+        with scoring.models.use() as analyser:
+            return analyser.signature, classic.features(LINES[0], None, "en")["trigram"]
+
+    monkeypatch.setattr(scoring, "models", type(scoring.models)())
+    shipped = in_use()
     page = add_language_model(admin, LINES).url
     work("models")
     assert 1 < LanguageModel.objects.get().trial["perplexity"] < 15
-    assert language_models.active_folders() == ()
+    assert in_use() == shipped
     act(admin, page, "activate")
-    (folder,) = language_models.active_folders()
-    assert {path.name for path in folder.iterdir()} == {"trigram.en.npz", "cbow.en.npz"}
+    ours = in_use()
+    act(admin, page, "deactivate")
+    assert in_use() == shipped
+    assert ours[0] != shipped[0]
+    assert ours[1] > shipped[1]
 
 
 def test_too_little_text_or_the_wrong_language_is_refused(admin):
