@@ -1,5 +1,6 @@
 """A script's findings as they stand: the machine's, under the teacher's verdicts, with the teacher's own."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -11,6 +12,7 @@ from django.db.models import QuerySet
 from grading import deadlines
 from grading.models import Annotation, Assignment, Correction, FinalMark, Script
 from grading.notes import Feedback, Note
+from scoring.records import Span
 
 # Scripts that put spaces between words, where "art" must not be found in "start".
 _LETTER = regex.compile(r"[[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]]", regex.V1)
@@ -48,39 +50,44 @@ def feedbacks(
         feedback = Feedback(assignment.source, links or [], [], parts or {}, flags or [], comment, lost or {})
         for annotation in annotations[pk]:
             notes[annotation["key"]] = _teachers_note(annotation, notes.get(annotation["key"]), assignment.source)
-        for offer in offered(corrections, text, feedback):
-            if not any(_answers(note, offer) for note in notes.values()):
-                notes[offer.key] = offer
+        for correction, span in _places(corrections, text, assignment.source, feedback.links) if offers else ():
+            if not any((n.side, n.start, n.end, n.state) == ("target", *span, "teacher") for n in notes.values()):
+                notes.setdefault(_offer_key(correction, span), offer(correction, span))
         feedback.notes = list(notes.values())
         found[pk] = (text, feedback)
     return found
 
 
-def offered(corrections: Iterable[Correction], text: str, feedback: Feedback) -> Iterator[Note]:
-    for correction in corrections:
-        for start, end in occurrences(correction.quote, text):
-            if not correction.sentence or _overlap(correction.sentence, source_of(feedback, start)):
-                yield Note(
-                    key=note_key("target", start, end, f"correction-{correction.pk}"),
-                    side="target",
-                    start=start,
-                    end=end,
-                    category=correction.category,
-                    severity=correction.severity,
-                    message=correction.message,
-                    replacement=correction.replacement,
-                    state="offered",
-                )
+def open_offers(
+    assignment: Assignment, corrections: Sequence[Correction]
+) -> Iterator[tuple[int, str, Correction, Span]]:
+    """Each place in the class where one of these is on offer: the script's id and text, the correction and the span.
+
+    The same as the offers in `feedbacks`, without the cost of reading every finding.
+    """
+    scripts = assignment.scripts.filter(current=True).order_by("pk")
+    annotations = Annotation.objects.filter(script__in=scripts, side="target")
+    judged = set(annotations.values_list("script", "key"))
+    confirmed = set(annotations.filter(dismissed=False).values_list("script", "start", "end"))
+    for pk, text, links in scripts.values_list("pk", "text", "analysis__links"):
+        for correction, span in _places(corrections, text, assignment.source, links or []):
+            if (pk, *span) not in confirmed and (pk, _offer_key(correction, span)) not in judged:
+                yield pk, text, correction, span
+
+
+def offer(correction: Correction, span: Span) -> Note:
+    remark = {name: getattr(correction, name) for name in ("category", "severity", "message", "replacement")}
+    return Note(_offer_key(correction, span), "target", *span, state="offered", **remark)
 
 
 def note_key(side: str, start: int, end: int, kind: str) -> str:
     return f"{side}:{start}:{end}:{kind}"
 
 
-def occurrences(words: str, text: str) -> Iterator[tuple[int, int]]:
-    """Where these whole words stand in the text."""
-    start = text.find(words) if words else -1
-    while start >= 0:
+def occurrences(words: str, text: str, first: int = 0, last: int = sys.maxsize) -> Iterator[Span]:
+    """Where these whole words stand in the text, starting from the offset `first` and before `last`."""
+    start = text.find(words, first) if words else -1
+    while 0 <= start < last:
         end = start + len(words)
         if not (_splits_word(text, start) or _splits_word(text, end)):
             yield start, end
@@ -127,13 +134,25 @@ def _teachers_note(annotation: dict[str, Any], suggestion: Note | None, source: 
     return note
 
 
-def _answers(note: Note, offer: Note) -> bool:
-    same_words = (note.side, note.start, note.end) == (offer.side, offer.start, offer.end)
-    return note.key == offer.key or (same_words and note.state == "teacher")
+def _places(
+    corrections: Iterable[Correction], text: str, source: str, links: list[dict[str, Any]]
+) -> Iterator[tuple[Correction, Span]]:
+    """Where a script has a correction's words, in its rendering of the correction's sentence."""
+    rendered = [(source[slice(*link["source"])], link["target"]) for link in links if link["source"] and link["target"]]
+    within: dict[str, list[Span]] = {"": [(0, len(text))]}
+    for correction in corrections:
+        sentence = correction.sentence
+        if correction.quote in text:
+            if sentence not in within:
+                within[sentence] = [
+                    span for words, span in rendered if words and (words in sentence or sentence in words)
+                ]
+            for span in within[sentence]:
+                yield from ((correction, place) for place in occurrences(correction.quote, text, *span))
 
 
-def _overlap(one: str, other: str) -> bool:
-    return bool(other) and (one in other or other in one)
+def _offer_key(correction: Correction, span: Span) -> str:
+    return note_key("target", *span, f"correction-{correction.pk}")
 
 
 def _splits_word(text: str, at: int) -> bool:

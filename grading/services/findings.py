@@ -57,7 +57,7 @@ def add(
     quote = quote.replace("\r\n", "\n")
     start = text.find(quote, near) if quote else -1
     if text[near:start].strip():  # Typed, not selected: "art" means the word, before it means a part of "start".
-        start = next((at for at, _end in occurrences(quote, text) if at >= near), start)
+        start = next((at for at, _end in occurrences(quote, text, near)), start)
     if start < 0:
         raise RefusedError(_("Those words are not in the text."))
     end = start + len(quote)

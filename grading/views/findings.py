@@ -12,9 +12,7 @@ from django.views.decorators.http import require_POST
 from grading.access import Request, taught_assignment, taught_script
 from grading.forms.marking import FindingForm, PlaceForm
 from grading.middleware import back
-from grading.models import Assignment
-from grading.notes import Note
-from grading.queries.feedback import feedbacks
+from grading.queries.feedback import offer, open_offers
 from grading.queries.renderings import twins_of
 from grading.services import findings
 from grading.views.common import checked
@@ -48,15 +46,16 @@ def finding(request: Request, script_id: int) -> HttpResponse:
 
 def corrections(request: Request, assignment_id: int) -> HttpResponse:
     assignment = taught_assignment(request, assignment_id)
-    waiting = Counter(note.key.rpartition("-")[2] for _pk, _text, note in _offers(assignment))
-    rows = [(correction, waiting[str(correction.pk)]) for correction in assignment.corrections.all()]
+    made = list(assignment.corrections.all())
+    waiting = Counter(correction.pk for _pk, _text, correction, _span in open_offers(assignment, made))
+    rows = [(correction, waiting[correction.pk]) for correction in made]
     return render(request, "assignments/corrections.html", {"assignment": assignment, "rows": rows})
 
 
 def correction(request: Request, assignment_id: int, correction_id: int) -> HttpResponse:
     assignment = taught_assignment(request, assignment_id)
     correction = get_object_or_404(assignment.corrections, pk=correction_id)
-    offers = [offer for offer in _offers(assignment) if offer[2].key.endswith(f"-{correction.pk}")]
+    offers = [(pk, text, offer(correction, span)) for pk, text, _same, span in open_offers(assignment, [correction])]
     if "forget" in request.POST:
         correction.delete()
         return redirect("corrections", assignment_id)
@@ -76,8 +75,3 @@ def correction(request: Request, assignment_id: int, correction_id: int) -> Http
     ]
     context = {"assignment": assignment, "correction": correction, "places": places}
     return render(request, "assignments/correction.html", context)
-
-
-def _offers(assignment: Assignment) -> list[tuple[int, str, Note]]:
-    found = feedbacks(assignment, offers=True).items()
-    return [(pk, text, note) for pk, (text, feedback) in found for note in feedback.notes if note.state == "offered"]

@@ -8,31 +8,24 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from grading.models import Script, Student, User
+from grading.models import Course, Script, Student, Upload, User
 from grading.services import findings
 from grading.services.assignments import extend
 from grading.services.marks import give_mark
 from grading.services.release import release_class
+from tests.grading.addresses import furnish, visits
 from tests.grading.school import FAULTY, account, work
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 
 
-def pages(school, script):
-    assignment, course = [school.assignment.pk], [school.course.pk]
-    of_assignment = "assignment sentences corrections insights passage glossary rubric extensions release"
-    return [
-        *((school.owner, reverse(name, args=assignment)) for name in of_assignment.split()),
-        *((school.owner, reverse(name, args=course)) for name in ("course", "roster", "course_settings")),
-        *((school.owner, reverse(name, args=[script.pk])) for name in ("script", "alike")),
-        (school.owner, reverse("correction", args=[*assignment, school.assignment.corrections.first().pk])),
-        (school.owner, reverse("student", args=[*course, script.student_id])),
-        (school.admin, reverse("accounts")),
-        (school.student, reverse("my_assignments")),
-        (school.student, reverse("my_progress")),
-        (school.student, reverse("translate", args=assignment)),
-        (school.student, reverse("result", args=[script.pk])),
-    ]
+def pages(school, ids, visit):
+    """Each route that answers a GET with a page, with a client that may open it and its address."""
+    for route, url, name in visits(ids):
+        client = visit(getattr(school, name))
+        response = client.get(url)  # This first visit also records what the teacher has seen.
+        if response.status_code == 200:
+            yield route, client, url
 
 
 def grow(school, count):
@@ -49,39 +42,64 @@ def grow(school, count):
 
 
 def test_no_page_takes_more_queries_for_a_larger_class(school, visit):
-    script = school.hand_in(school.student, FAULTY)
+    ids = furnish(school)
 
     def counts():
         found = {}
-        for user, page in pages(school, script):
-            client = visit(user)
-            client.get(page)  # The first visit records what the teacher has seen.
+        for route, client, url in pages(school, ids, visit):
             with CaptureQueriesContext(connection) as queries:
-                assert client.get(page).status_code == 200
-            found[page] = len(queries)
+                client.get(url).getvalue()
+            found[route] = len(queries)
         return found
 
     grow(school, 2)
     small = counts()
     grow(school, 12)
-    assert counts() == small
+    assert counts() == small and len(small) > 40
+
+
+def test_no_act_takes_more_queries_for_a_larger_class(school, visit):
+    def counts():
+        script, assignment = Script.objects.last(), school.assignment
+        client, found = visit(school.owner), []
+        for name, pk, values in [
+            ("finding", script.pk, {"side": "target", "quote": "ten", "category": "style", "severity": "minor"}),
+            ("script", script.pk, {"mark": 70, "next": ""}),
+            ("accept_rendering", script.pk, {"segment": 0}),
+            ("release", assignment.pk, {"changed": "on"}),
+        ]:
+            with CaptureQueriesContext(connection) as queries:
+                client.post(reverse(name, args=[pk]), values)
+            found.append(len(queries))
+            work()
+        return found
+
+    grow(school, 2)
+    small = counts()
+    grow(school, 12)
+    assert all(after <= before for before, after in zip(small, counts(), strict=True))
 
 
 def test_users_text_stays_text(school, visit):
+    ids = furnish(school)
     school.change(title=HOSTILE, instructions=HOSTILE, source=f"{HOSTILE}。", segments=[[0, len(HOSTILE)]])
     school.assignment.references.update(text=HOSTILE)
     school.assignment.glossary.create(source=HOSTILE, accepted=[HOSTILE])
-    User.objects.update(name=HOSTILE)
-    Student.objects.update(name=HOSTILE, group=HOSTILE)
+    school.assignment.corrections.update(quote=HOSTILE, message=HOSTILE)
+    for model in (User, Student, Course, Upload):
+        model.objects.update(name=HOSTILE)
+    Student.objects.update(group=HOSTILE)
     script, _other = school.hand_in(school.student, HOSTILE), school.hand_in(school.classmate, HOSTILE)
     work()
     remark = {"category": "style", "severity": "minor", "message": f'">{HOSTILE}', "replacement": HOSTILE}
     findings.add(Script.objects.get(pk=script.pk), school.owner, "target", HOSTILE, 0, **remark)
     give_mark(script, school.owner, 50, comment=HOSTILE)
-    release_class(school.assignment, school.owner)
-    for user, page in pages(school, script):
-        text = visit(user).get(page).text
-        assert "&lt;img" in text and "<img" not in text, page
+    work()
+    release_class(school.assignment, school.owner, include_changed=True)
+    for route, client, url in pages(school, ids | {"script_id": script.pk}, visit):
+        response = client.get(url)
+        if response["Content-Type"].startswith("text/html"):
+            assert "&lt;img" in response.text and "<img" not in response.text, route
 
 
 def test_the_web_process_does_not_import_torch():

@@ -76,14 +76,17 @@ document.addEventListener("submit", (event) => {
   if (form.id === "mark-form") unsaved = false;
   if (!form.closest("#finding")) return;
   event.preventDefault();
-  htmx.ajax("POST", form.action, { source: form });
-  form.closest("dialog").close();
+  const dialog = form.closest("dialog");
+  // If it is refused or lost, the dialog comes back as it was typed.
+  const reopen = () => $("#messages .error") && dialog.showModal();
+  htmx.ajax("POST", form.action, { source: form }).then(reopen, () => dialog.showModal());
+  dialog.close();
 });
 
 // The findings are drawn anew after each act, and the keyboard stays on the same one.
 let focused = null;
 document.addEventListener("htmx:beforeSwap", () => (focused = document.activeElement.closest(STOPS)?.id));
-document.addEventListener("htmx:afterSettle", () => focused && document.getElementById(focused)?.focus());
+document.addEventListener("htmx:afterSwap", () => focused && document.getElementById(focused)?.focus());
 
 let unsaved = false;
 $("#mark-form")?.addEventListener("input", () => (unsaved = true));
