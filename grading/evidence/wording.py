@@ -22,6 +22,8 @@ LABELS = {
     "prmse": gettext_lazy("PRMSE"),
     "qwk_degradation": gettext_lazy("QWK, less that between markers"),
     "pearson_degradation": gettext_lazy("Correlation, less that between markers"),
+    "dsm": gettext_lazy("Difference of standardised means (DSM)"),
+    "within": gettext_lazy("Correlation within classes"),
 }
 OUTCOMES = {
     "meets": gettext_lazy("Meets the usual thresholds"),

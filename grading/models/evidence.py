@@ -25,7 +25,7 @@ class CheckMark(Mark):
 
 
 def network_path(network: "Network", name: str) -> str:
-    return f"networks/{uuid.uuid4().hex}.safetensors"
+    return f"networks/{uuid.uuid4().hex}/{name}"
 
 
 class Network(models.Model):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from django.utils import timezone
 
+from grading.evidence.networks import active_network
 from grading.jobs.running import POSTPONE_SECONDS, LeaseLostError, PostponedError, batched, commit
 from grading.models import Assignment, ClassPass, HumanMark, Job, MachineMark, ScriptAnalysis, Sighting
 from grading.notes import Note
@@ -142,7 +143,7 @@ def _mark_class(
 ) -> tuple[ClassPass, Mapping[str, ScriptMark]]:
     human = HumanMark.objects.filter(script__assignment=assignment, calibrates=True)
     manual = {str(mark.script_id): mark.on(assignment.scale) for mark in human if str(mark.script_id) in analyses}
-    marks = marking.mark_class(analyses, manual, assignment.scale)
+    marks = marking.mark_class(analyses, manual, assignment.scale, active_network())
     seen = {str(pk) for pk in Sighting.objects.filter(script__assignment=assignment).values_list("script", flat=True)}
     suggested = [int(pk) for pk in _unseen(marks.suggested, marks.marks, seen - manual.keys())]
     if manual and previous:

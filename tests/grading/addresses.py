@@ -4,7 +4,7 @@ import re
 
 from django.urls import URLResolver, get_resolver
 
-from grading.models import Correction, LanguageModel, Translator
+from grading.models import Correction, LanguageModel, Network, Translator
 from grading.services import uploads
 from grading.services.release import release_class
 from tests.grading.school import FAULTY, work
@@ -58,6 +58,7 @@ def furnish(school):
         "user_id": school.owner.pk,
         "reference_id": school.assignment.references.get().pk,
         "correction_id": correction.pk,
+        "network_id": Network.objects.create().pk,
         "translator_id": Translator.objects.create(name="Ours", source_lang="zh", target_lang="en").pk,
         "language_model_id": LanguageModel.objects.create(name="Ours", lang="en").pk,
         "number": 1,
