@@ -22,7 +22,8 @@ def configuration(folder: Path, size: int, batch_tokens: int, beam: int, steps: 
         "name": "speed", "joeynmt_version": "2.3.0", "model_dir": str(folder), "use_cuda": False,
         "data": {"train": str(folder / "train"), "dev": str(folder / "test"), "dataset_type": "plain", **sides},
         "training": {
-            "optimizer": "adam", "batch_size": batch_tokens, "batch_type": "token", "epochs": 1,
+            "optimizer": "adam", "scheduling": "exponential",
+            "batch_size": batch_tokens, "batch_type": "token", "epochs": 1,
             "label_smoothing": 0.1, "clip_grad_norm": 1.0, "validation_freq": 10**6, "logging_freq": 10**6,
         },
         "testing": {

@@ -1,6 +1,6 @@
 """Training and search speed beside Joey NMT, and the time to draft a passage with the shipped model.
 
-    python -m venv JOEY && JOEY/bin/pip install joeynmt==2.3.0 torch==2.13.0 'setuptools<80'
+    python -m venv JOEY && JOEY/bin/pip install joeynmt==2.3.0 torch==2.13.0 'setuptools<80' importlib_metadata
     python benchmarks/translator_speed.py CORPUS.tsv JOEY/bin/python
 
 Both toolkits get the same subwords, pairs, widths and depths, and train for one pass. Models so briefly trained would
@@ -27,7 +27,7 @@ from translator.model import Model
 from translator.trainer import Trainer
 
 SIZE, UNITS, BATCH_TOKENS, BEAM, STEPS = 384, 8000, 2048, 3, 20
-TRAINING_PAIRS, SEARCHED = 1800, 256
+TRAINING_PAIRS, SEARCHED = 3000, 384
 PASSAGE = [
     "中国是茶的故乡，也是茶文化的发源地。",
     "几千年来，喝茶一直是中国人日常生活的一部分。",
@@ -49,9 +49,11 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def training_speed(model: Model, pairs: list[Pair], regimen: Regimen) -> float:
+    start = time.perf_counter()
     trainer = Trainer(model, Examples(model, [(source, {}, target) for source, target in pairs]), regimen)
-    taken = seconds(lambda: [trainer.step(0) for _ in range(trainer.total_steps)])
-    return trainer.tokens / taken
+    for _ in range(trainer.total_steps):
+        trainer.step(0)
+    return trainer.tokens / (time.perf_counter() - start)
 
 
 def search_speed(model: Model, sources: list[str]) -> float:

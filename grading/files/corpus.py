@@ -1,5 +1,6 @@
 """Sentence pairs for the translator: one table, or two text files whose lines correspond."""
 
+import csv
 import gzip
 import io
 import re
@@ -29,7 +30,7 @@ _LANGUAGE_HEADINGS = {
     "as": ("asm",),
     "ml": ("mal",),
 }
-_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+_SPREADSHEET = re.compile(r'(?:(?:"(?:[^"\t]++|"")*+"|[^"\t\n]*+)[\t\n])*+')
 _SAMPLE = 200
 
 
@@ -97,12 +98,15 @@ def _table(name: str, data: bytes, source_lang: str, target_lang: str) -> list[P
 
 
 def _tab_separated(lines: list[str]) -> list[NumberedRow]:
-    """Corpora use no quoting. A spreadsheet program quotes every cell, or those that hold a quotation mark."""
-    rows = [(number, line.split("\t")) for number, line in enumerate(lines, 1) if line.strip()]
-    with_quotes = [cell for _number, cells in rows for cell in cells if '"' in cell]
-    if with_quotes and all(map(_QUOTED.fullmatch, with_quotes)):
-        return [(number, [c[1:-1].replace('""', '"') if '"' in c else c for c in cells]) for number, cells in rows]
-    return rows
+    """Corpora use no quoting. A spreadsheet program quotes every cell, or those with a quotation mark or break."""
+    text = "\n".join(lines) + "\n"
+    quoted = '"' in text and _SPREADSHEET.fullmatch(text)
+    rows = csv.reader(io.StringIO(text), delimiter="\t", quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE)
+    try:
+        return [(rows.line_num, cells) for cells in rows if "".join(cells).strip()]
+    except csv.Error as error:
+        message = _("Row %(row)d is too long. Put one sentence and its translation on each row.")
+        raise FileError(message % {"row": rows.line_num}) from error
 
 
 def _headings(source_lang: str, target_lang: str) -> list[set[str]]:

@@ -33,10 +33,11 @@ def spreadsheet(**dialect):
         ("a.tsv", "".join(f"{target}\t{source}\n" for source, target in PAIRS).encode()),
         ("a.tsv", ("id\tEnglish\t中文\n" + "".join(f"7\t{target}\t{source}\n" for source, target in PAIRS)).encode()),
         ("a.tsv", spreadsheet(delimiter="\t").encode()),
+        ("a.tsv", spreadsheet(delimiter="\t").replace("Let us ", "Let us\n").encode()),
         ("a.csv", spreadsheet(delimiter=";").encode()),
         ("a.xlsx", to_xlsx({"Pairs": PAIRS})),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_table_reads_the_same_however_it_was_saved(name, data):
     assert corpus.read_pairs([(name, data)], "zh", "en") == PAIRS

@@ -1,3 +1,4 @@
+import io
 import json
 import sys
 from argparse import ArgumentParser
@@ -25,6 +26,8 @@ class Command(TranslatorCommand):
         terms = _read_glossary(glossary) if glossary else {}
         engine = drafting.load(source_lang, target_lang, options["model"], options["beam"])
         lines = corpus.read_lines(sys.stdin.buffer.read(corpus.MAX_BYTES + 1))
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
         for start in range(0, len(lines), LINES_AT_ONCE):
             for draft in engine.draft(lines[start : start + LINES_AT_ONCE], terms):
                 self.stdout.write(json.dumps(asdict(draft), ensure_ascii=False) if options["json"] else draft.text)
