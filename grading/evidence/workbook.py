@@ -75,7 +75,7 @@ def _marks(report: Report, address: Callable[[int], str]) -> Rows:
 
 
 def _headings(label: str) -> list[str]:
-    return [label, _("95% interval from"), _("95% interval to")]
+    return [label, _("Interval from (95%)"), _("Interval to (95%)")]
 
 
 def _cells(estimate: Estimate) -> list[Cell]:
