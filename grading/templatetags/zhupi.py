@@ -37,7 +37,9 @@ def when(moment: datetime | None, course: Course) -> str:
     local = moment.astimezone(course.zone)
     offset = f"{local:%z}"
     zone = "UTC" if offset == "+0000" else f"UTC{offset[0]}{int(offset[1:3])}:{offset[3:5]}".removesuffix(":00")
-    return f"{date_format(local, gettext('j M Y, H:i'))} {zone}"
+    # Translators: a date and time, in the notation of Django's date filter.
+    shown = date_format(local, gettext("j M Y, H:i"))
+    return f"{shown} {zone}"
 
 
 @register.filter

@@ -124,8 +124,8 @@ def test_teacher_student_teacher_student_admin(person):
 
     admin = log_in(person(), "admin")
     press(admin, "Agreement")
-    expect(admin.locator("svg circle").first).to_be_visible()
-    for measure in ("QWK", "Correlation", "Mean error"):
+    expect(admin.locator(".plots svg circle").first).to_be_visible()
+    for measure in ("Quadratic weighted kappa", "Pearson correlation", "Mean absolute error"):
         expect(admin.get_by_text(measure).first).to_be_visible()
 
 
