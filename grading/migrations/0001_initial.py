@@ -122,6 +122,7 @@ class Migration(migrations.Migration):
                 ("host", models.CharField(max_length=255)),
                 ("pid", models.PositiveIntegerField()),
                 ("queues", models.JSONField()),
+                ("arithmetic", models.CharField(blank=True, max_length=20)),
                 ("started_at", models.DateTimeField()),
                 ("seen_at", models.DateTimeField()),
             ],
