@@ -33,13 +33,13 @@ class Axis:
         low = math.floor(round(low / step, 6)) * step
         return cls(low, max(math.ceil(round(high / step, 6)) * step, low + step), step, start, end)
 
-    def __call__(self, value: float) -> int:
+    def place(self, value: float) -> int:
         return round(self.start + (self.end - self.start) * (value - self.low) / (self.high - self.low))
 
     @property
     def ticks(self) -> list[tuple[str, str]]:
         values = (self.low + self.step * i for i in range(round((self.high - self.low) / self.step) + 1))
-        return [(str(self(value)), f"{round(value, 6):zg}") for value in values]
+        return [(str(self.place(value)), f"{round(value, 6):zg}") for value in values]
 
 
 @dataclass
@@ -56,7 +56,7 @@ class Plot:
     manual_bars: str = ""
 
     def scatter(self, xs: Sequence[float], ys: Sequence[float]) -> None:
-        piles = Counter((str(self.x(x)), str(self.y(y))) for x, y in zip(xs, ys, strict=True))
+        piles = Counter((str(self.x.place(x)), str(self.y.place(y))) for x, y in zip(xs, ys, strict=True))
         self.dots = [spot for spot, count in piles.items() for _each in range(min(count, _DEEPEST_PILE))]
 
 
@@ -91,7 +91,7 @@ def _differences(machine: Sequence[float], human: Sequence[float], scale: float)
     caption = _("The dashed lines are the mean difference, and 1.96 standard deviations on either side of it.")
     plot = Plot(caption, _("Mean of the two marks"), _("Machine less manual"), x, y)
     plot.scatter(means, differences)
-    plot.guides = "".join(f"M{LEFT} {y(level)}H{RIGHT}" for level in sorted(levels))
+    plot.guides = "".join(f"M{LEFT} {y.place(level)}H{RIGHT}" for level in sorted(levels))
     return plot
 
 
@@ -107,7 +107,9 @@ def _distributions(machine: Sequence[float], human: Sequence[float], scale: floa
         y,
     )
     plot.manual_bars, plot.machine_bars = (
-        "".join(f"M{x(low) + shift} {BOTTOM}V{y(count)}h10V{BOTTOM}z" for low, _high, count in bins if count)
+        "".join(
+            f"M{x.place(low) + shift} {BOTTOM}V{y.place(count)}h10V{BOTTOM}z" for low, _high, count in bins if count
+        )
         for bins, shift in zip(sides, (2, 12), strict=True)
     )
     return plot

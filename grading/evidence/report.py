@@ -23,6 +23,10 @@ class Subgroup:
     agreement: Agreement
 
     @property
+    def size(self) -> int:
+        return self.agreement.n
+
+    @property
     def cells(self) -> list[str]:
         return [wording.show(self.agreement[name]) for name in BREAKDOWN_FIGURES]
 
@@ -58,6 +62,7 @@ class Report:
         self.pairs = _on_one_scale(usable)
         self.scale = self.pairs[0].scale if self.pairs else 100
         self.agreement = _measure(self.pairs)
+        self.double_marked = self.agreement.n_double
         evidence = _measure(self.counted) if self.everything else self.agreement
         self.verdict = judge(evidence)
         self.verdict_text = str(wording.OUTCOMES[self.verdict.outcome])

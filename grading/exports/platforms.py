@@ -41,7 +41,6 @@ class PlatformPlan(Plan):
             )
             for final in rows
         }
-        sheet.read(self.layout)
         self.filled = platforms.fill(
             self.upload.name,
             self.upload.read(),

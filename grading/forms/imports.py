@@ -60,11 +60,11 @@ def column_choices(query: Choices, layout: Layout) -> Choices:
 class ColumnsForm(forms.Form):
     """Which heading is which, for a sheet in another language or with columns that could be confused."""
 
-    def __init__(self, sheet: Sheet, layout: Layout) -> None:
+    def __init__(self, sheet: Sheet, layout: Layout, headings: list[str]) -> None:
         super().__init__(initial={key: _HEADED + heading for key, heading in sheet.choices.items()})
-        headings = [(_HEADED + heading, heading[:60]) for heading in dict.fromkeys(sheet.headings)]
+        own = [(_HEADED + heading, heading[:60]) for heading in dict.fromkeys(headings) if heading]
         for column in layout.columns:
             found = sheet.table.heading(column) if sheet.table and column.key not in sheet.choices else ""
             automatic = _("Automatic: %(heading)s") % {"heading": found[:60]} if found else _("Automatic")
-            choices = [("", automatic), (_HEADED, _("No such column")), *headings]
+            choices = [("", automatic), (_HEADED, _("No such column")), *own]
             self.fields[column.key] = forms.ChoiceField(label=column.label, choices=choices, required=False)

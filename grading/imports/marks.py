@@ -76,7 +76,9 @@ class MarksPlan(Plan):
         second = self.upload.user_id == assignment.second_marker_id
         humans = HumanMark.objects.filter(script__assignment=assignment, second=second)
         given = {human.script_id: human for human in humans.only("script", "mark", "scale", "comment")}
-        comments = dict(assignment.scripts.filter(current=True).values_list("pk", "comment"))
+        current = assignment.scripts.filter(current=True)
+        comments = dict(current.values_list("pk", "comment"))
+        names = {pk: rest for pk, *rest in current.values_list("pk", "student__number", "student__name")}
         self.to_give: dict[int, MarkRow] = {}
         for pk, row in read_marks(self, sheet).items():
             if pk not in comments:
@@ -93,7 +95,8 @@ class MarksPlan(Plan):
             if change:
                 self.to_give[pk] = row
             mark = f"{row.mark:g} / {assignment.scale:g}"
-            self.rows.append([row.person.label, mark, row.comment, change or _("No change")])
+            who = row.person.label if assignment.hides_names else " ".join(names[pk]).strip()
+            self.rows.append([who, mark, row.comment, change or _("No change")])
 
     def _apply(self) -> str:
         assert self.upload.user

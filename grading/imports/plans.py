@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from grading.files import grids, limits
 from grading.files.errors import FileError
 from grading.files.people import Match, Person, Roster
-from grading.files.tables import Choices, ColumnsError, Layout, Table, read_tables
+from grading.files.tables import Choices, Layout, Table, read_tables
 from grading.imports import staging
 from grading.models import Course, Import, Student
 
@@ -24,17 +24,12 @@ class Sheet:
     upload: Import
     choices: Choices = field(default_factory=dict)
     answers: Answers = field(default_factory=dict)
-    headings: list[str] = field(default_factory=list)
-    """Known once it has been read, even if it was then refused."""
     table: Table | None = None
+    """Known once its columns have been found, even if its rows were then refused."""
 
     def read(self, layout: Layout) -> list[Table]:
-        try:
-            tables = read_tables(self.upload.name, self.upload.read(), layout, self.choices)
-        except ColumnsError as error:
-            self.headings = error.headings
-            raise
-        self.table, self.headings = tables[0], list(filter(None, tables[0].headings))
+        tables = read_tables(self.upload.name, self.upload.read(), layout, self.choices)
+        self.table = tables[0]
         return tables
 
 

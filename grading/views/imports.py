@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 
 from grading.access import Request, taught_assignment, taught_course
 from grading.files.errors import FileError
+from grading.files.tables import ColumnsError
 from grading.forms.imports import ColumnsForm, UploadForm, column_choices
 from grading.imports.glossary import GlossaryPlan
 from grading.imports.marks import MarksPlan
@@ -59,20 +60,23 @@ class ImportPage:
             messages.info(request, _("That upload is no longer waiting: it was imported, or it is over a day old."))
             return redirect(self.destination)
         sheet = Sheet(upload, column_choices(request.GET.dict(), self.plan.layout), request.POST.dict())
-        plan, problem = None, ""
+        plan, problem, headings = None, "", []
         try:
             plan = self.plan(sheet)
             if request.method == "POST":
                 return self._confirm(plan)
+        except ColumnsError as error:
+            problem, headings = str(error), error.headings
         except FileError as error:
             problem = str(error)
+        headings = sheet.table.headings if sheet.table else headings
         return self._render(
             self.plan.template,
             upload=upload,
             plan=plan,
             problem=problem,
             page=page_of(request, plan.rows) if plan else None,
-            columns=ColumnsForm(sheet, self.plan.layout) if sheet.headings else None,
+            columns=ColumnsForm(sheet, self.plan.layout, headings) if headings else None,
         )
 
     def _confirm(self, plan: Plan) -> HttpResponseBase:

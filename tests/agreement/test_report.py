@@ -79,6 +79,9 @@ def test_a_first_manual_mark_is_plotted_although_it_is_no_evidence(school, visit
     give_mark(script, school.owner, 80)
     page = visit(school.admin).get(reverse("agreement")).text
     assert page.count("<circle") == 2 and "So far: 0" in page and "Mean absolute error" in page
+    assert (
+        ">100</text>" in page and "Estimate(" not in page and "PRMSE, and the agreement between markers, need" in page
+    )
 
 
 @pytest.mark.parametrize(
