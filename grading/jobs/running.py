@@ -73,7 +73,7 @@ def run(job_id: int) -> None:
     except Exception as error:  # Whatever went wrong, it must end as a failure that the teacher can see.
         logger.exception("Job %s (%s) failed", job.pk, job.kind)
         for each in jobs:
-            fail(each, f"{type(error).__name__}: {error}".replace("\0", ""))
+            fail(each, describe(error))
     else:
         _finish(jobs, Job.State.DONE)
 
@@ -109,6 +109,10 @@ def report(job: Job, **progress: Any) -> None:
     job.progress |= progress
     if not _held(job).update(progress=job.progress, lease_until=_lease_end()):
         raise LeaseLostError
+
+
+def describe(error: Exception) -> str:
+    return f"{type(error).__name__}: {error}".replace("\0", "")
 
 
 def fail(job: Job, message: str) -> None:

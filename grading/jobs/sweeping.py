@@ -59,6 +59,6 @@ def repeat(chore: Callable[[], None], seconds: float) -> None:
         try:
             chore()
         except Exception:  # The database may be back for the next round.
-            logger.exception("The worker's %s failed", chore.__name__)
+            logger.exception("One of the worker's chores failed")
             connection.close()
         time.sleep(seconds)

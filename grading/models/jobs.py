@@ -61,6 +61,9 @@ class Worker(models.Model):
     host = models.CharField(max_length=255)
     pid = models.PositiveIntegerField()
     queues = models.JSONField()
+    """Empty while it stands by."""
+    arithmetic = models.CharField(max_length=20, blank=True)
+    """How it runs the scorer, which its marks depend on."""
     started_at = models.DateTimeField()
     seen_at = models.DateTimeField()
 

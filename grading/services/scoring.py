@@ -17,8 +17,8 @@ def lock(assignment: Assignment) -> None:
     assignment.course = course
 
 
-def request_analysis(script: Script) -> None:
-    enqueue(ANALYSE, Job.Queue.SCORING, assignment=script.assignment, script=script)
+def request_analysis(script: Script) -> Job:
+    return enqueue(ANALYSE, Job.Queue.SCORING, assignment=script.assignment, script=script)
 
 
 def request_marks(assignment: Assignment) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from django.utils import timezone
 
 from grading.evidence.networks import active_network
-from grading.jobs.running import POSTPONE_SECONDS, LeaseLostError, PostponedError, batched, commit
+from grading.jobs.running import POSTPONE_SECONDS, LeaseLostError, PostponedError, batched, commit, describe
 from grading.models import Assignment, ClassPass, HumanMark, Job, MachineMark, ScriptAnalysis, Sighting
 from grading.notes import Note
 from grading.queries.feedback import note_key
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from scoring.analyser import Analyser
 
 SHOWN_OF_A_LINK = {"segments", "source", "target", "references"}
+MARK_FIELDS = [field.name for field in MachineMark._meta.concrete_fields if not field.primary_key]
 
 
 class _Models:
@@ -116,14 +117,21 @@ def mark_assignment(job: Job) -> None:
     }
     if not analyses:
         return
-    if frozen:
-        result = frozen
-        against = FrozenClass.model_validate_json(frozen.data)
-        late = {str(pk) for pk in unmarked.values_list("script", flat=True)} & analyses.keys()
-        marks = {pk: marking.mark_late(analyses[pk], against, assignment.scale) for pk in late}
-    else:
-        result, marks = _mark_class(assignment, analyses, previous)
-    result.near_identical = [[int(pk) for pk in group] for group in marking.near_identical(analyses)]
+    try:
+        if frozen:
+            result = frozen
+            against = FrozenClass.model_validate_json(frozen.data)
+            late = {str(pk) for pk in unmarked.values_list("script", flat=True)} & analyses.keys()
+            marks = {pk: marking.mark_late(analyses[pk], against, assignment.scale) for pk in late}
+        else:
+            result, marks = _mark_class(assignment, analyses, previous)
+        result.near_identical = [[int(pk) for pk in group] for group in marking.near_identical(analyses)]
+        # Made before the transaction, for which hand-ins wait on SQLite.
+        rows = _machine_marks(assignment, marks, result.signature)
+    except Exception:
+        if _set_aside_unmarkable(job, assignment, analyses):
+            return
+        raise
 
     basis = (assignment.revision, assignment.scale, frozen is not None)
     with commit(job):
@@ -133,7 +141,10 @@ def mark_assignment(job: Job) -> None:
             request_marks(assignment)
             return
         result.save()
-        _store_marks(assignment, marks, result.signature)
+        restore_points(assignment, rows)
+        MachineMark.objects.bulk_create(
+            rows, update_conflicts=True, unique_fields=["script"], update_fields=MARK_FIELDS
+        )
         if assignment.practice:
             release_practice(assignment)
 
@@ -172,8 +183,27 @@ def _unseen(suggested: Sequence[str], marks: Mapping[str, ScriptMark], seen: Set
     return chosen
 
 
-def _store_marks(assignment: Assignment, marks: Mapping[str, ScriptMark], signature: str) -> None:
-    histories = dict(MachineMark.objects.filter(script__assignment=assignment).values_list("script", "history"))
+def _set_aside_unmarkable(job: Job, assignment: Assignment, analyses: Mapping[str, Analysis]) -> bool:
+    """If some scripts cannot be marked even alone, show them as failures and have the class marked without them."""
+    errors = {}
+    for pk, analysis in analyses.items():
+        try:
+            _machine_marks(assignment, marking.mark_class({pk: analysis}, {}, assignment.scale).marks, "")
+        except Exception as error:
+            errors[int(pk)] = describe(error)
+    if not 0 < len(errors) < len(analyses):
+        return False
+    with commit(job):
+        ScriptAnalysis.objects.filter(script__in=errors).delete()
+        for script in assignment.scripts.filter(pk__in=errors):
+            analysis_job = Job.objects.filter(pk=request_analysis(script).pk)
+            analysis_job.update(state=Job.State.FAILED, message=errors[script.pk], finished_at=timezone.now())
+        request_marks(assignment)
+    return True
+
+
+def _machine_marks(assignment: Assignment, marks: Mapping[str, ScriptMark], signature: str) -> list[MachineMark]:
+    histories = dict(MachineMark.objects.filter(script__in=list(marks)).values_list("script", "history"))
     now, rubric = timezone.now().isoformat(), assignment.rubric
     rows = []
     for pk, mark in marks.items():
@@ -195,9 +225,7 @@ def _store_marks(assignment: Assignment, marks: Mapping[str, ScriptMark], signat
                 history=history,
             )
         )
-    restore_points(assignment, rows)
-    fields = [field.name for field in MachineMark._meta.concrete_fields if not field.primary_key]
-    MachineMark.objects.bulk_create(rows, update_conflicts=True, unique_fields=["script"], update_fields=fields)
+    return rows
 
 
 def _note(finding: Finding) -> Note:

@@ -17,7 +17,7 @@ from grading.services.release import release_class
 from grading.services.scoring import MARK
 from grading.tasks import scoring
 from language.pretrained import ModelUnavailableError
-from tests.grading.school import FAULTY, FakeAnalyser, set_work, work
+from tests.grading.school import FAULTY, FakeAnalyser, fake_mark_class, set_work, work
 
 
 @pytest.fixture(autouse=True)
@@ -195,3 +195,16 @@ def test_health_fails_without_the_database_and_only_warns_without_workers(db, cl
     assert client.get("/health/?strict").status_code == 503
     monkeypatch.setattr(operations, "live_workers", refuse)
     assert client.get("/health/").status_code == 503
+
+
+def test_a_script_that_crashes_the_class_pass_fails_alone(school, monkeypatch):
+    def fussy(analyses, *rest):
+        if any(analysis.findings for analysis in analyses.values()):
+            raise ZeroDivisionError("an odd script")
+        return fake_mark_class(analyses, *rest)
+
+    monkeypatch.setattr(scoring.marking, "mark_class", fussy)
+    bad, good = school.hand_in(school.student, FAULTY), school.hand_in(school.classmate)
+    work()
+    assert (standing_of(bad).job.message, standing_of(bad).failed) == ("ZeroDivisionError: an odd script", True)
+    assert [row.script for row in release_class(school.assignment, school.owner).new] == [good]
