@@ -1,8 +1,8 @@
 """A cross-encoder trained on entailment: it reads two texts together, and says whether the second follows."""
 
 import math
-from functools import cache, lru_cache
 from collections.abc import Sequence
+from functools import cache, lru_cache
 from pathlib import Path
 
 import torch
@@ -64,7 +64,9 @@ def _by_distance(tokens: Tensor, distances: Tensor) -> Tensor:
     heads, batch, length, size = tokens.shape
     products = tokens.view(heads, batch * length, size) @ distances.mT
     row = 2 * length - 1
-    return products.as_strided((heads, batch, length, length), (batch * length * row, length * row, row - 1, 1), length - 1)
+    return products.as_strided(
+        (heads, batch, length, length), (batch * length * row, length * row, row - 1, 1), length - 1
+    )
 
 
 @lru_cache(maxsize=256)
@@ -72,7 +74,9 @@ def _buckets(length: int, count: int, furthest: int) -> Tensor:
     """The bucket of each distance from 1 - length to length - 1: exact when near, logarithmic when far."""
     distance = torch.arange(1 - length, length)
     near = count // 2
-    far = (torch.log(distance.abs().clamp_min(near) / near) / math.log((furthest - 1) / near) * (near - 1)).ceil() + near
+    far = (
+        torch.log(distance.abs().clamp_min(near) / near) / math.log((furthest - 1) / near) * (near - 1)
+    ).ceil() + near
     buckets = torch.where(distance.abs() <= near, distance, far.long() * distance.sign())
     return (buckets + count).clamp(0, 2 * count - 1).to(DEVICE)
 

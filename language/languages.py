@@ -3,7 +3,6 @@
 from functools import cache
 from typing import Any
 
-
 NAMES = {
     "ar": "Arabic", "as": "Assamese", "bg": "Bulgarian", "ca": "Catalan", "zh": "Chinese", "hr": "Croatian",
     "cs": "Czech", "da": "Danish", "nl": "Dutch", "en": "English", "et": "Estonian", "fi": "Finnish", "fr": "French",

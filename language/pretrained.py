@@ -53,3 +53,4 @@ MINILM = Pretrained(
 )
 ENGLISH_NLI = Pretrained("cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24")
 MULTILINGUAL_NLI = Pretrained("MoritzLaurer/mDeBERTa-v3-base-mnli-xnli", "8adb042d524ecd5c26d3e3ba0e3fbcf7e2d0864c")
+ALL = (MINILM, ENGLISH_NLI, MULTILINGUAL_NLI)

@@ -18,7 +18,9 @@ LONGEST_CHARACTERS = 700
 _LINE = regex.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
 _FINISHED = regex.compile(r"""[\p{Sentence_Terminal}…]["'\p{Pf}\p{Pe}]*$""")
 _MISSING_SPACE = regex.compile(r"(?<=\b\p{Ll}{2,}[.?!])(?=\p{Lu}\p{Ll}|[AI] )")
-_PAUSES = tuple(map(regex.compile, (r"""[.!?。！？]+["'”’]*(?=\s|\p{Han})""", r"[;；:：](?!\d)", r"[,，、](?!\d)", r"\s")))
+_PAUSES = tuple(
+    map(regex.compile, (r"""[.!?。！？]+["'”’]*(?=\s|\p{Han})""", r"[;；:：](?!\d)", r"[,，、](?!\d)", r"\s"))
+)
 
 
 def split(text: str, lang: str) -> list[Span]:
@@ -46,7 +48,9 @@ def paragraphs(text: str) -> list[Span]:
     joined = lines[:1]
     for i, ((_, previous_end), (start, end)) in enumerate(pairwise(lines)):
         last = text[previous_end - 1]
-        runs_on = last in ",，、" or (text[start].islower() and not _FINISHED.search(text[max(previous_end - 3, 0) : previous_end]))
+        runs_on = last in ",，、" or (
+            text[start].islower() and not _FINISHED.search(text[max(previous_end - 3, 0) : previous_end])
+        )
         if (i in wrapped and text.count("\n", previous_end, start) < 2) or runs_on:
             joined[-1] = joined[-1][0], end
         else:

@@ -61,7 +61,9 @@ class Transformer:
     def embed(self, sequences: Sequence[Sequence[int]]) -> Tensor:
         positions = torch.cat([torch.arange(len(sequence)) for sequence in sequences])
         places = self.weights["embeddings.position_embeddings.weight"][positions]
-        return self.look_up(sequences) + (places + self.weights["embeddings.token_type_embeddings.weight"][0]).to(DEVICE)
+        return self.look_up(sequences) + (places + self.weights["embeddings.token_type_embeddings.weight"][0]).to(
+            DEVICE
+        )
 
     def look_up(self, sequences: Sequence[Sequence[int]]) -> Tensor:
         ids = torch.tensor([token for sequence in sequences for token in sequence])

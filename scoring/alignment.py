@@ -41,7 +41,9 @@ def align(blocks: Sequence[Block], targets: Sequence[Piece]) -> list[Bead]:
     """Every block and every target is in exactly one bead, with consecutive neighbours. In the source's order."""
     beads: list[Bead] = []
     if blocks and targets:
-        meanings = np.stack([unit(np.sum([unit(p.meaning) for p in block], axis=0)) * block[-1].size for block in blocks])
+        meanings = np.stack(
+            [unit(np.sum([unit(p.meaning) for p in block], axis=0)) * block[-1].size for block in blocks]
+        )
         theirs = np.stack([target.meaning for target in targets])
         cosines = unit(meanings) @ unit(theirs).T
         beads = _in_order(meanings, theirs)
@@ -160,7 +162,10 @@ class _Words:
 
     def _share(self, bead: Bead, side: int, index: int) -> float:
         """The share of that sentence's content words in mutually best matches, were it in the bead."""
-        sources, targets = (sorted({*members, index}) if s == side else members for s, members in enumerate((bead.sources, bead.targets)))
+        sources, targets = (
+            sorted({*members, index}) if s == side else members
+            for s, members in enumerate((bead.sources, bead.targets))
+        )
         shares = []
         for version in 0, -1:
             pieces = [self.blocks[i][version] for i in sources], [self.targets[i] for i in targets]

@@ -31,6 +31,12 @@ def word_vectors(lang: str) -> WordVectors | None:
     return WordVectors.load(path) if path.exists() else None
 
 
+def forget() -> None:
+    """Load the models afresh when they are next needed."""
+    for remembered in trigram_model, word_vectors, _fluency:
+        remembered.cache_clear()
+
+
 def features(target: str, reference: str | None, lang: str) -> dict[str, float]:
     """Only those that the language and the reference allow."""
     found = dict(_fluency(target, lang))

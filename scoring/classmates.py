@@ -45,12 +45,19 @@ def groups(scripts: Mapping[str, Script]) -> list[list[str]]:
     """All the ids, with near-identical scripts together."""
     ids = sorted(scripts)
     columns: dict[str, int] = {}
-    held = [[columns.setdefault(pair, len(columns)) for pair in _union(r.pairs for r in scripts[id_].values())] for id_ in ids]
+    held = [
+        [columns.setdefault(pair, len(columns)) for pair in _union(r.pairs for r in scripts[id_].values())]
+        for id_ in ids
+    ]
     holders: list[list[int]] = [[] for _ in columns]
     for row, pairs in enumerate(held):
         for column in pairs:
             holders[column].append(row)
-    rows_of, sizes, labels = [np.array(rows) for rows in holders], np.array([len(pairs) for pairs in held]), np.arange(len(ids))
+    rows_of, sizes, labels = (
+        [np.array(rows) for rows in holders],
+        np.array([len(pairs) for pairs in held]),
+        np.arange(len(ids)),
+    )
     for row, pairs in enumerate(held):
         if pairs:
             shared = np.bincount(np.concatenate([rows_of[column] for column in pairs]), minlength=len(ids))

@@ -99,5 +99,7 @@ def judge(heads: Sequence[nn.Module], states: Tensor, clues: Floats, verdict: Fl
     outputs = [head(states, torch.from_numpy(clues), torch.zeros(len(clues), dtype=torch.long)) for head in heads]
     error, major, cost, kind = (torch.stack(parts).mean(0) for parts in zip(*outputs, strict=True))
     target = clues[:, TARGET] > 0
-    error_, major_, cost_, kind_ = (part.numpy()[target] for part in (error.sigmoid(), major.sigmoid(), cost, kind.softmax(1)))
+    error_, major_, cost_, kind_ = (
+        part.numpy()[target] for part in (error.sigmoid(), major.sigmoid(), cost, kind.softmax(1))
+    )
     return Judgement(error_, major_, cost_, kind_, float(cost.numpy()[~target].sum()), np.exp(verdict))

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from scoring import calibration, classmates, network as bp, storage, tariff
+from scoring import calibration, classmates, storage, tariff
+from scoring import network as bp
 from scoring.records import Analysis, Calibration, Category, ClassMarks, Finding, FrozenClass, Parts, ScriptMark
 
 NETWORK_FILE = "network.safetensors"
@@ -38,7 +39,9 @@ def mark_class(
     networks = bp.from_bytes(stored)
     scripts = {id_: classmates.renderings(analysis) for id_, analysis in analyses.items()}
     agreement = classmates.Agreement(classmates.profile(scripts))
-    found = {id_: losses(analyses[id_], features(analyses[id_], scripts[id_], agreement, 1), networks) for id_ in analyses}
+    found = {
+        id_: losses(analyses[id_], features(analyses[id_], scripts[id_], agreement, 1), networks) for id_ in analyses
+    }
     attempts = {id_: found[id_].mark for id_, analysis in analyses.items() if NO_TRANSLATION.isdisjoint(analysis.flags)}
     known = [id_ for id_ in manual if id_ in attempts]
     fitted = calibration.fit([attempts[id_] for id_ in known], [100 * manual[id_] / scale for id_ in known])
@@ -129,7 +132,10 @@ def _script_mark(analysis: Analysis, found: Losses, fitted: Calibration | None, 
 
     lost = {part: share * (100 - mark) for part, share in shares.items()}
     # Meaning and fluency are judged on what was written.
-    left = {part: 100 - lost[part] / (1 if part == "completeness" else found.translated) if attempted else 0 for part in lost}
+    left = {
+        part: 100 - lost[part] / (1 if part == "completeness" else found.translated) if attempted else 0
+        for part in lost
+    }
     return ScriptMark(
         mark=on_scale(mark),
         interval=(on_scale(mark - margin), on_scale(mark + margin)),

@@ -14,8 +14,8 @@ MESSAGES = {
         "“{text}”似乎把意思说反了，请核对原文是肯定还是否定。",
     ),
     "negation_lost": (
-        "The source denies something here (“{text}”), and the translation does not.",
-        "原文此处有否定（“{text}”），译文没有译出。",
+        "The source denies something near “{text}”, and the translation does not.",
+        "原文在“{text}”附近有否定，译文没有译出。",
     ),
     "contrast": (
         "“{text}” contradicts the source. Read this part of the source again.",

@@ -55,7 +55,12 @@ def embed(encoder: "Encoder", sentences: Sequence[Cleaned], lang: str) -> list[P
     for text, encoded in zip(texts, encoder.states(texts, [WORD_LAYER, SENTENCE_LAYER]), strict=True):
         for_words, for_sentence = encoded.states.numpy()
         words, length = tokens(text, lang), max(size(text), 0.5)
-        found[text] = words, unit(pooling(words, encoded.offsets) @ for_words), unit(for_sentence.sum(0)) * length, length
+        found[text] = (
+            words,
+            unit(pooling(words, encoded.offsets) @ for_words),
+            unit(for_sentence.sum(0)) * length,
+            length,
+        )
     return [Piece(sentence, lang, *found[sentence.text]) for sentence in sentences]
 
 
@@ -88,3 +93,8 @@ def unit(vectors: Floats) -> Floats:
 
 def cosine(first: Piece, second: Piece) -> float:
     return float(unit(first.meaning) @ unit(second.meaning))
+
+
+def stored_vector(piece: Piece) -> bytes:
+    """Its meaning as int8. Few components of a unit vector this wide pass a third."""
+    return np.round(unit(piece.meaning) * 400).clip(-127, 127).astype(np.int8).tobytes()

@@ -77,7 +77,9 @@ def _clues(pair: Pair, verdict: Floats) -> Floats:
     return rows
 
 
-def _side(kind: int, piece: Piece, other: Piece, similarity: Floats, to_source: NDArray[np.floating]) -> NDArray[np.floating]:
+def _side(
+    kind: int, piece: Piece, other: Piece, similarity: Floats, to_source: NDArray[np.floating]
+) -> NDArray[np.floating]:
     count, stems, forms = len(piece.tokens), set(other.stems), {token.text for token in other.tokens}
     best = similarity.argmax(1)
     return np.column_stack([

@@ -72,7 +72,9 @@ class TrigramModel:
             return cls(stored["vocabulary"].tobytes().decode().split("\n"), tables, stored["lambdas"])
 
     def _grams(self, sentences: Sequence[Sequence[str]]) -> list[NDArray[np.int64]]:
-        ids = np.array([self.index.get(word, 0) for words in sentences for word in (START, START, *words, END)], np.int64)
+        ids = np.array(
+            [self.index.get(word, 0) for words in sentences for word in (START, START, *words, END)], np.int64
+        )
         base, predicted = len(self.vocabulary), np.flatnonzero(ids != self.index[START])
         bigrams = ids[predicted - 1] * base + ids[predicted]
         return [ids[predicted - 2] * base**2 + bigrams, bigrams, ids[predicted]]

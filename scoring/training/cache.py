@@ -26,12 +26,17 @@ def remember(model: Transformer, path: Path) -> None:
         missing = []
         for index, key in enumerate(keys):
             if row := database.execute("SELECT value FROM states WHERE key = ?", [key]).fetchone():
-                yield index, torch.frombuffer(bytearray(row[0]), dtype=torch.half).view(len(layers), -1, model.width).float()
+                yield (
+                    index,
+                    torch.frombuffer(bytearray(row[0]), dtype=torch.half).view(len(layers), -1, model.width).float(),
+                )
             else:
                 missing.append(index)
         for place, states in compute([sequences[index] for index in missing], layers):
             with database:
-                database.execute("REPLACE INTO states VALUES (?, ?)", [keys[missing[place]], states.half().numpy().tobytes()])
+                database.execute(
+                    "REPLACE INTO states VALUES (?, ?)", [keys[missing[place]], states.half().numpy().tobytes()]
+                )
             yield missing[place], states
 
     model.run = run  # type: ignore[method-assign]

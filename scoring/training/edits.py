@@ -149,8 +149,13 @@ class Editor:
         if self.lang == "en":
             for name in NAME.finditer(text):
                 yield *name.span(), f"name{name[0].count(' ')}"
-            for word in regex.finditer(r"(?<=\b(the|a|to|and|is|are|was|has|have|of|very) )[a-z]{3,}?(ed|ing|s|ly|al|ion|[a-z]{2})\b", text):
-                yield *word.span(), f"{word[1]} {word[2] if word[2] in ('ed', 'ing', 'ly', 'al', 'ion') else word[0].endswith('s')}"
+            for word in regex.finditer(
+                r"(?<=\b(the|a|to|and|is|are|was|has|have|of|very) )[a-z]{3,}?(ed|ing|s|ly|al|ion|[a-z]{2})\b", text
+            ):
+                yield (
+                    *word.span(),
+                    f"{word[1]} {word[2] if word[2] in ('ed', 'ing', 'ly', 'al', 'ion') else word[0].endswith('s')}",
+                )
             return
         at = 0
         for part, tag in rjieba.tag(text):

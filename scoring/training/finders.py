@@ -28,7 +28,9 @@ WITHIN, ABSOLUTE = 1.0, 0.25
 def train_heads(rows: Sequence[Row]) -> list[Head]:
     """Head n never sees the folds that leave remainder n, so the network can learn from its honest mistakes."""
     return [
-        train_head([row for row in rows if row.example.fold != VALIDATION_FOLD and row.example.fold % HEADS != n], seed=n)
+        train_head(
+            [row for row in rows if row.example.fold != VALIDATION_FOLD and row.example.fold % HEADS != n], seed=n
+        )
         for n in range(HEADS)
     ]
 

@@ -11,9 +11,8 @@ from tqdm import tqdm
 from language import encoder, entailment, sentences
 from language.cleaning import clean
 from scoring import features, reading
-from scoring.analyser import stored_vector
 from scoring.finder import FURTHEST, KINDS, Finder
-from scoring.pieces import Floats, Piece, embed, join
+from scoring.pieces import Floats, Piece, embed, join, stored_vector
 from scoring.reading import Pair, Reading
 from scoring.records import Link, Route
 from scoring.tariff import worth
@@ -59,9 +58,13 @@ def read(examples: Sequence[Example], route: Route) -> tuple[list[Row], Finder]:
     sample = torch.cat([found.states for _, _, found in _readings(examples[:: len(examples) // 400 + 1], route)])
     finder = Finder(sample.mean(0).half().float(), (sample.std(0) + 1e-3).half().float(), [])
     rows = []
-    for example, pair, found in tqdm(_readings(examples, route), f"Reading against the {route}", len(examples), mininterval=10):
+    for example, pair, found in tqdm(
+        _readings(examples, route), f"Reading against the {route}", len(examples), mininterval=10
+    ):
         if route == "source" and example.reference:  # Other languages' references count through these features alone.
-            pair = Pair(pair.source, pair.target, (pieces_of([example.reference], example.target_lang)[example.reference],))
+            pair = Pair(
+                pair.source, pair.target, (pieces_of([example.reference], example.target_lang)[example.reference],)
+            )
         link = Link(
             segments=(), source=None, target=pair.target.span, text=pair.target.text, worth=worth(pair.source.size),
             route=route, features=features.of_texts(pair), vector=stored_vector(pair.target),

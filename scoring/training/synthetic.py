@@ -37,8 +37,12 @@ def examples(folder: Path, marked: Sequence[Example]) -> list[Example]:
         editor, glosses = Editor(lang, (example.target for example in correct), rng), _glosses(folder, lang)
         spoilt: list[Example] = []
         for kind, share in SHARES.items():
-            attempts = (_spoilt(example, kind, editor, glosses, correct) for example in rng.sample(correct, len(correct)))
-            spoilt += [found for _, found in zip(range(SPOILT[lang] * share // 100), filter(None, attempts), strict=False)]
+            attempts = (
+                _spoilt(example, kind, editor, glosses, correct) for example in rng.sample(correct, len(correct))
+            )
+            spoilt += [
+                found for _, found in zip(range(SPOILT[lang] * share // 100), filter(None, attempts), strict=False)
+            ]
         made += correct + spoilt
     return made
 
@@ -52,7 +56,9 @@ def pairs(path: Path) -> list[tuple[str, str]]:
 
 def _correct(document: str, lang: str, source: str, target: str, reference: str | None = None) -> Example:
     source_lang = "zh" if lang == "en" else "en"
-    return Example(RATER, document, source, "correct", source_lang, lang, source, clean(target).text, reference, 0, (), (RATER,))
+    return Example(
+        RATER, document, source, "correct", source_lang, lang, source, clean(target).text, reference, 0, (), (RATER,)
+    )
 
 
 def _english(folder: Path, marked: Sequence[Example], rng: random.Random) -> list[Example]:
@@ -71,7 +77,9 @@ def _english(folder: Path, marked: Sequence[Example], rng: random.Random) -> lis
 
 def _chinese(folder: Path, marked: Sequence[Example], rng: random.Random) -> list[Example]:
     """Chinese originals serve as free, idiomatic renderings of their professional translations."""
-    originals = {e.source: _correct(e.document, "zh", e.target, e.source) for e in marked if e.professional and e.penalty < 3}
+    originals = {
+        e.source: _correct(e.document, "zh", e.target, e.source) for e in marked if e.professional and e.penalty < 3
+    }
     correct = [example for example in originals.values() if 6 <= size(example.source) <= 28]
     for name, count in ("ntrex", 700), ("tatoeba", 1200), ("3am", 200):
         fitting = [pair for pair in pairs(folder / f"parallel/zh-en/{name}.train.tsv.gz") if 8 <= size(pair[1]) <= 24]
@@ -89,7 +97,9 @@ def _glosses(folder: Path, lang: str) -> dict[str, list[str]]:
     return glosses
 
 
-def _spoilt(example: Example, kind: str, editor: Editor, glosses: dict[str, list[str]], others: Sequence[Example]) -> Example | None:
+def _spoilt(
+    example: Example, kind: str, editor: Editor, glosses: dict[str, list[str]], others: Sequence[Example]
+) -> Example | None:
     rng, lang = editor.rng, example.target_lang
     if kind in SHARE_LOST:
         if kind == "glossed":
@@ -100,11 +110,19 @@ def _spoilt(example: Example, kind: str, editor: Editor, glosses: dict[str, list
         else:
             parts = [rng.choice(others).target[:-1]]
         text = " ".join(parts) + "." if lang == "en" else "".join(parts) + "。"
-        return replace(example, writer=kind, target=text, penalty=SHARE_LOST[kind] * worth(size(example.source)), raters=())
-    kinds = rng.choices(["grammar", "word", "spelling"], [12, 1, 1], k=rng.randint(3, 8)) if kind == "learner" else [kind]
+        return replace(
+            example, writer=kind, target=text, penalty=SHARE_LOST[kind] * worth(size(example.source)), raters=()
+        )
+    kinds = (
+        rng.choices(["grammar", "word", "spelling"], [12, 1, 1], k=rng.randint(3, 8)) if kind == "learner" else [kind]
+    )
     edits: list[Edit] = []
     for each in kinds:
-        free = [new for new in editor.kinds[each](example.target) if all(new.end < e.start or e.end < new.start for e in edits)]
+        free = [
+            new
+            for new in editor.kinds[each](example.target)
+            if all(new.end < e.start or e.end < new.start for e in edits)
+        ]
         edits += rng.sample(free, min(len(free), 1))
     return replace(_edited(example, edits), writer=kind) if edits else None
 

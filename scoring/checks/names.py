@@ -1,0 +1,122 @@
+"""Names of people and places."""
+
+from collections.abc import Iterator
+from functools import cache
+
+import regex
+import rjieba
+from babel import Locale
+from rapidfuzz import fuzz, process
+
+from language.words import Word, is_content
+from scoring.checks import romanisation
+from scoring.checks.suspects import Case, Suspect
+from scoring.pieces import Piece
+
+PENALTY = 3.0
+ALIKE = 75
+"""Out of 100: two spellings at least this alike are one name."""
+DOUBTED = 0.45
+_CAPITALISED = regex.compile(r"\b\p{Lu}\p{Ll}+(?:[ -]\p{Lu}\p{Ll}+)*")
+
+
+def check(case: Case) -> Iterator[Suspect]:
+    for name in (*_wrong_places(case), *_wrong_pinyin(case), *_unlike_the_references(case)):
+        yield Suspect(name.start, name.end, "name", "name", PENALTY, grave=True)
+
+
+def _wrong_places(case: Case) -> Iterator[Word]:
+    """One country or continent for another."""
+    ours, given = _places(case.target), _places(case.source)
+    known = set(given).union(*map(_places, case.references))
+    if given.keys() - ours.keys():
+        yield from (
+            name for code, name in ours.items() if code not in known and case.doubt(name.start, name.end) > 0.15
+        )
+
+
+def _places(piece: Piece) -> dict[str, Word]:
+    pattern, codes = _territories(piece.lang)
+    return {codes[match[0]]: Word(match[0], *match.span()) for match in pattern.finditer(piece.text)}
+
+
+@cache
+def _territories(lang: str) -> tuple["regex.Pattern[str]", dict[str, str]]:
+    """From Unicode's CLDR, without the world and the pseudo-regions."""
+    codes = {name: code for code, name in Locale(lang).territories.items() if code not in ("001", "ZZ", "XA", "XB")}
+    return regex.compile(r"(?<![a-zA-Z])\L<names>(?![a-z])", names=list(codes)), codes
+
+
+def _wrong_pinyin(case: Case) -> Iterator[Word]:
+    """A Chinese name that the source does not spell, where one that it does spell is missing."""
+    if case.source.lang != "zh":
+        return
+    strangers = [
+        name
+        for name in _names(case.target)
+        if len(parts := _unknown_parts(name, case)) and all(map(romanisation.is_pinyin, name.text.split()[-2:]))
+        and any(romanisation.is_pinyin(part) and not romanisation.spells(part, case.context or case.source.text) for part in parts)
+    ]  # fmt: skip
+    if not strangers:
+        return
+    written = [part for name in _names(case.target) for part in name.text.split()]
+    if case.pair.reference:
+        expected = [part for name in _names(case.pair.reference) for part in name.text.split()]
+        missing = any(part not in written and romanisation.spells(part, case.source.text) for part in expected)
+    else:
+        people = (word for word, tag in rjieba.tag(case.source.text) if tag in ("nr", "nrfg", "ns") and len(word) > 1)
+        missing = any(
+            sum(len(part) for part in written if romanisation.spells(part, word)) < 2.2 * len(word) for word in people
+        )
+    if missing:
+        yield from (name for name in strangers if case.doubt(name.start, name.end) > (0.1 if case.references else 0.3))
+
+
+def _unlike_the_references(case: Case) -> Iterator[Word]:
+    """A name that no reference has, which the error finder doubts too, in the place of a name that is missing."""
+    if not (reference := case.pair.reference):
+        return
+    written = [token.text for token in case.target.tokens]
+    missing = [name for name in _names(reference) if not all(_is_among(part, written) for part in name.text.split())]
+    for name in _names(case.target) if missing else []:
+        parts = _unknown_parts(name, case)
+        if parts and case.doubt(name.start, name.end) > DOUBTED and _stands_for(name, missing, case.target, reference):
+            yield name
+
+
+def _stands_for(name: Word, missing: list[Word], target: Piece, reference: Piece) -> bool:
+    place = next(place for place, token in enumerate(target.tokens) if token.end >= name.end)
+    partner = reference.tokens[int((reference.vectors @ target.vectors[place]).argmax())]
+    return any(other.start <= partner.start < other.end for other in missing)
+
+
+def _unknown_parts(name: Word, case: Case) -> list[str]:
+    known = regex.findall(r"\w+", " ".join([case.context, case.source.text, *(each.text for each in case.references)]))
+    return [part for part in name.text.split() if not _is_among(part, known)]
+
+
+def _is_among(part: str, words: list[str]) -> bool:
+    return (
+        process.extractOne(
+            part, words, scorer=fuzz.ratio, processor=str.casefold, score_cutoff=ALIKE + 5 * (len(part) < 6)
+        )
+        is not None
+    )
+
+
+def _names(piece: Piece) -> list[Word]:
+    if piece.lang == "zh":
+        found, at = [], 0
+        for word, tag in rjieba.tag(piece.text):
+            if tag in ("nr", "nrt", "nrfg", "ns") and len(word) > 1:
+                found.append(Word(word, at, at + len(word)))
+            at += len(word)
+        return found
+    if piece.lang == "de":  # Every noun has a capital.
+        return []
+    return [
+        Word(match[0], *match.span())
+        for match in _CAPITALISED.finditer(piece.text)
+        if is_content(match[0], piece.lang)
+        and (match.start() > 1 or " " in match[0] or romanisation.is_pinyin(match[0]))
+    ]
