@@ -1,22 +1,18 @@
 """Each module provides `site`."""
 
-import shutil
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.driving import needs
+from tests.browser.driving import chromium
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 expect.set_options(timeout=30_000)
 
 
 # Not for the session: while Playwright's event loop runs, Django refuses other tests' queries.
 @pytest.fixture(scope="module")
 def browser():
-    program = needs(next(filter(None, map(shutil.which, BROWSERS)), None), "Install Chromium to run the browser tests.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(executable_path=chromium())
 
 
 @pytest.fixture

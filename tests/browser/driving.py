@@ -3,6 +3,7 @@
 import os
 import queue
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -24,6 +25,11 @@ def needs(tool, advice):
     if not tool:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(advice)
     return tool
+
+
+def chromium():
+    programs = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    return needs(next(filter(None, programs), None), "Install Chromium to run the browser tests.")
 
 
 @dataclass
@@ -84,3 +90,11 @@ def log_in(page, username, password=PASSWORD):
     with page.expect_navigation():
         page.keyboard.press("Enter")
     return page
+
+
+def enter_demo(page, site, role):
+    """With the password that `serve --demo` printed. No role means no log-in."""
+    if role is None:
+        page.goto("/")
+        return page
+    return log_in(page, role, re.search(rf"{role} +password: (\S+)", site.greeting)[1])

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import CHECKOUT, log_in, needs, press, reload_until, serving
+from tests.browser.driving import CHECKOUT, enter_demo, needs, press, reload_until, serving
 
 AXE = CHECKOUT / ".venv/node_modules/axe-core/axe.min.js"
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
@@ -22,16 +22,9 @@ EXPECTED = {
 def site(browser, tmp_path_factory):
     with serving(tmp_path_factory.mktemp("demo"), "--demo") as site:
         with browser.new_context(base_url=site.url) as context:
-            page = enter(context.new_page(), site, "student")
+            page = enter_demo(context.new_page(), site, "student")
             reload_until(page, page.get_by_role("link", name="See your mark"))
         yield site
-
-
-def enter(page, site, role):
-    if role is None:
-        page.goto("/")
-        return page
-    return log_in(page, role, re.search(rf"{role} +password: (\S+)", site.greeting)[1])
 
 
 def crawl(page):
@@ -62,7 +55,7 @@ def serious_faults(page):
 @pytest.mark.parametrize("role", EXPECTED)
 def test_axe_finds_no_serious_fault_and_a_phone_needs_no_sideways_scrolling(role, site, person):
     needs(AXE.exists(), "`make test` installs axe-core, if npm is there.")
-    page = enter(person(viewport=DESKTOP), site, role)
+    page = enter_demo(person(viewport=DESKTOP), site, role)
     faults = {}
     for kind in crawl(page):
         faults[kind] = serious_faults(page)
@@ -75,7 +68,7 @@ def test_axe_finds_no_serious_fault_and_a_phone_needs_no_sideways_scrolling(role
 
 
 def test_a_chinese_browser_gets_the_interface_and_the_findings_in_chinese_and_can_switch(site, person):
-    page = enter(person(locale="zh-CN"), site, "student")
+    page = enter_demo(person(locale="zh-CN"), site, "student")
     press(page, "查看成绩")
     expect(page.locator(".notes li p").first).to_have_text(re.compile("原文|请|应"))
     assert not re.search("[A-Za-z]{4}", " ".join(page.locator("button:visible, summary, dt").all_inner_texts()[1:]))
