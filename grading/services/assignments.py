@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from grading.errors import RefusedError
 from grading.models import Assignment, Course, Extension, GlossaryEntry, Reference, Student, Upload
 from grading.rubrics import Rubric
-from grading.services.references import request_draft
+from grading.services.references import renew_draft, request_draft
 from grading.services.scoring import lock, passage_changed, request_marks, thaw
 from grading.services.scripts import clean_text
 from language.sentences import split
@@ -104,6 +104,7 @@ def set_glossary(assignment: Assignment, terms: Sequence[Term]) -> None:
     if entries != list(assignment.glossary.values(*Term.model_fields)):
         assignment.glossary.all().delete()
         GlossaryEntry.objects.bulk_create(GlossaryEntry(assignment=assignment, **entry) for entry in entries)
+        renew_draft(assignment)
         passage_changed(assignment)
 
 

@@ -20,6 +20,13 @@ def request_draft(assignment: Assignment) -> None:
         enqueue(DRAFT, Job.Queue.MODELS, assignment=assignment)
 
 
+def renew_draft(assignment: Assignment) -> None:
+    """Draft again, if a draft awaits review or is being written."""
+    being_written = assignment.jobs.filter(kind=DRAFT, state=Job.State.RUNNING)
+    if assignment.references.filter(approved=False).exists() or being_written.exists():
+        request_draft(assignment)
+
+
 @transaction.atomic
 def add_reference(assignment: Assignment, text: str, original: Upload | None = None) -> None:
     lock(assignment)

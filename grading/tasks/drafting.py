@@ -45,10 +45,7 @@ def draft_reference(job: Job) -> None:
     with commit(job):
         lock(assignment)
         if passage == (assignment.source, assignment.source_lang, assignment.target_lang):
-            assignment.references.filter(approved=False).delete()
-            assignment.references.create(
-                text="\n".join(str(draft["text"]) for draft in drafts),
-                origin=Reference.Origin.MACHINE,
-                approved=False,
-                drafts=drafts,
-            )
+            # In place, so that a teacher who has the last draft open can still approve their edits.
+            text = "\n".join(draft.text for draft in drafted)
+            values = {"text": text, "origin": Reference.Origin.MACHINE, "drafts": drafts}
+            assignment.references.update_or_create(approved=False, defaults=values)

@@ -42,7 +42,8 @@ class Command(TranslatorCommand):
 
         from translator.training import Job, Status, train
 
-        with tqdm(total=1, bar_format="{desc} {percentage:3.0f}%|{bar}| {elapsed}{postfix}", miniters=0) as bar:
+        layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}{postfix}"
+        with tqdm(total=1, bar_format=layout, miniters=0, mininterval=0.2 if self.stderr.isatty() else 30) as bar:
 
             def watch(status: Status) -> None:
                 bar.set_description_str(status.stage, refresh=False)
