@@ -65,7 +65,7 @@ class TrainedEngine(PiecewiseEngine):
                 piece = piece.lstrip()
             if slot and self.target_lang == "en":
                 text, piece = _fit_english(text, piece)
-            if (slot or (after_slot and piece != "s")) and slots.JOINED.match(text[-1:] + piece, 1):
+            if (slot or (after_slot and piece != "s")) and slots.JOINED.match(text + piece, len(text)):
                 text += " "
             after_slot = slot is not None
             if origin := (slot.start, slot.end) if slot else spans[attended] if attended < len(spans) else None:

@@ -56,7 +56,7 @@ class TrainingForm(PairForm):
     class Meta:
         model = Translator
         fields = ["name", "source_lang", "target_lang", "corpus_file", "translations", "preset", "minutes"]
-        labels = {"name": _("Name")}
+        labels = {"name": _("Model name")}
 
     def clean(self) -> dict[str, Any]:
         values = super().clean()
@@ -90,7 +90,7 @@ class LanguageModelForm(forms.ModelForm):
     class Meta:
         model = LanguageModel
         fields = ["name", "lang", "corpus_file"]
-        labels = {"name": _("Name")}
+        labels = {"name": _("Model name")}
 
     def clean(self) -> dict[str, Any]:
         values = self.cleaned_data

@@ -87,6 +87,7 @@ def test_terms_names_and_numbers_always_reach_the_draft_and_links_stay_inside_bo
                 1 + len(draft.alternatives)
             )
         assert 0 <= draft.confidence <= 1
+        assert draft.text == draft.text.strip()
         for start, end, first, last in draft.alignment:
             assert 0 <= start < end <= len(sentence)
             assert 0 <= first < last <= len(draft.text)
