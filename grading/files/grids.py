@@ -26,6 +26,8 @@ TOP_ROWS = 40
 """How far down a header is looked for."""
 
 _DELIMITERS = "\t;,|，"
+_CODE_FENCE = re.compile(r"```\w*")
+"""Left around a table that was copied from a chat."""
 _EXCEL_DELIMITER_LINE = re.compile(r'"?sep=(.)"?\n')
 
 # The module's own limit is below the length of a file that is allowed here.
@@ -83,7 +85,7 @@ def _split(text: str, delimiter: str, strict: bool = False) -> Iterator[list[str
 
 def _filled(rows: Iterable[list[str]]) -> Iterator[NumberedRow]:
     for number, cells in enumerate(rows, 1):
-        if not "".join(cells).strip():
+        if not (text := "".join(cells).strip()) or _CODE_FENCE.fullmatch(text):
             continue
         if number > limits.MAX_ROWS:
             raise FileError(_("The sheet has more than the limit of %(limit)d rows.") % {"limit": limits.MAX_ROWS})

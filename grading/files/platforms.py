@@ -24,7 +24,7 @@ GRADE = Column("grade", gettext_lazy("Column to fill in"), ("grade,成绩,成績
 _WHO = (PLATFORM_ID, NUMBER, columns.NAME, columns.GIVEN_NAME, columns.FAMILY_NAME, columns.EMAIL)
 LAYOUT = Layout((*_WHO, GRADE, MAXIMUM, columns.COMMENT), (_WHO,))
 
-_CANVAS_ASSIGNMENT = re.compile(r"(.*) \(\d+\)")
+_CANVAS_ASSIGNMENT = re.compile(r"(.*)[(（]\d+[)）]")
 _EXCUSED = "ex"
 
 

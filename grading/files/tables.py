@@ -19,7 +19,7 @@ Choices = Mapping[str, str]
 """The user's own choice of heading for a column's key. An empty heading means that the sheet has no such column."""
 
 _KEPT_AS_TEXT = re.compile(r"""="([^"]*)"|'([-=+@].*|\d+)""", re.DOTALL)
-_SUMMARIES = {"total", "sum", "average", "mean", "median", "pointspossible", "合计", "总计", "平均", "平均分", "平均值"}
+_SUMMARIES = {"total", "sum", "average", "mean", "median", "合计", "总计", "平均", "平均分", "平均值"}
 
 
 class ColumnsError(FileError):
@@ -60,13 +60,13 @@ class Row:
     @property
     def gives_maximums(self) -> bool:
         """Canvas gives each assignment's maximum in a row of its own, above the students."""
-        return fold(self.cells[0][:30]) == "pointspossible"
+        return any(cell.strip().casefold() == "points possible" for cell in self.cells)
 
     @property
     def is_summary(self) -> bool:
         """Whether this is a line such as "Average" below the students."""
         first = next(cell for cell in self.cells if cell.strip())
-        return len(first) < 30 and fold(first) in _SUMMARIES
+        return (len(first) < 30 and fold(first) in _SUMMARIES) or self.gives_maximums
 
 
 @dataclass(frozen=True)

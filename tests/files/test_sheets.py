@@ -33,6 +33,7 @@ def marks(data, choices=None):
     [
         "student number,mark\n007,85.5\n008,\n",
         "\ufeffStudent No.;MARK (100)\r\n007;85,5\r\n008;absent\r\n",
+        "```csv\nid,mark\n007,85.5\n008,\n```\n",
         "sep=;\nid;score\n007;85.5/100\n008;-\n",
         "Week 3 marks\n\nid\tgrade\n\n007\t85.5%\n008\n\nAverage\t85.5\n",
         'id, mark,,\n="007", "85.5",,\n,,,\nid, mark,,\n\'008,N/A,,\n',
@@ -42,7 +43,7 @@ def marks(data, choices=None):
         workbook({"A3": "000", "A4": "000"}, Marks=[["Week 3"], ["id", "mark"], [7, 85.5], [8, None]]),
         workbook({"B2": "0.0%"}, Notes=[["Notes"]], A=[["id", "mark"], ["007", 0.855]], B=[["id", "mark"], ["008"]]),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_marks_are_the_same_however_the_sheet_was_saved(data):
     assert marks(data) == [("007", 85.5), ("008", None)]
