@@ -114,12 +114,8 @@ def pairs_of(assignments: QuerySet[Assignment]) -> list[Pair]:
     trained_on = {
         pk for ids in Network.objects.filter(ever_active=True).values_list("trained_on", flat=True) for pk in ids
     }
-    settings = {
-        pk: (scale, _categories(pk, *rest))
-        for pk, scale, *rest in assignments.values_list(
-            "pk", "scale", "title", "course", "course__name", "source_lang", "target_lang"
-        )
-    }
+    shown = assignments.select_related("course").only("scale", "title", "source_lang", "target_lang", "course__name")
+    settings = {each.pk: (each.scale, _categories(each)) for each in shown}
     scripts = Script.objects.filter(has_manual_mark(), assignment__in=assignments).order_by("pk")
     pairs = []
     for pk, receipt, assignment, group, mark, out_of, flags, signature in scripts.values_list(
@@ -154,9 +150,12 @@ def _reason(marks: list[Manual], flags: list[str] | None, trained_on: bool) -> s
     return next((reason for reason in REASONS if applies[reason]), "")
 
 
-def _categories(pk: int, title: str, course: int, name: str, source: str, target: str) -> dict[str, Category]:
-    languages = f"{language_label(source)} → {language_label(target)}"
-    return {"assignment": (f"{name}: {title}", pk), "course": (name, course), "languages": (languages, 0)}
+def _categories(assignment: Assignment) -> dict[str, Category]:
+    return {
+        "assignment": (f"{assignment.course}: {assignment}", assignment.pk),
+        "course": (assignment.course.name, assignment.course_id),
+        "languages": (f"{language_label(assignment.source_lang)} → {language_label(assignment.target_lang)}", 0),
+    }
 
 
 def _on(share: float, scale: float) -> float:

@@ -12,13 +12,9 @@ from scoring.agreement import Estimate
 
 
 def sheets(report: Report, notes: list[str], address: Callable[[int], str]) -> dict[str, Rows]:
-    verdict: list[list[Cell]] = [
-        [report.verdict_text],
-        *([line] for line in [*report.reasons, *notes]),
-        [_("Scripts counted"), len(report.counted)],
-        [_("Scripts left out"), report.left_out_count],
-        *(list(reason) for reason in report.left_out),
-    ]
+    lines = [report.verdict_text, *report.reasons, *notes]
+    counts = [(_("Scripts counted"), len(report.counted)), (_("Scripts left out"), report.left_out_count)]
+    verdict: Rows = [*([line] for line in lines), *counts, *report.left_out]
     return {
         _("Verdict"): verdict,
         _("Figures"): _figures(report),

@@ -1,13 +1,11 @@
 """Gradebooks as rows. A released mark is given as it was released, so that it is the one that the student has."""
 
-from django.db.models import Q
-from django.db.models.fields.json import KT
 from django.utils.translation import gettext as _
 
 from grading.files.writing import Cell
 from grading.models import Assignment, Course, FinalMark, HumanMark, User
 from grading.notes import FLAGS
-from grading.queries.insights import marks_in_force, named_marks
+from grading.queries.insights import named_marks
 from grading.queries.standings import Standing
 from grading.queries.worklist import worklist_of
 from grading.services.marks import record_sightings
@@ -17,8 +15,6 @@ def of_assignment(assignment: Assignment, teacher: User) -> list[list[Cell]]:
     """It shows the teacher no more than the class list does."""
     standings = worklist_of(assignment, teacher).rows
     comments = dict(assignment.scripts.filter(current=True).values_list("student", "comment"))
-    released = marks_in_force(Q(script__assignment=assignment))
-    comments |= dict(released.values_list("script__student", KT("feedback__comment")))
     saw_released(teacher, [row.final for row in standings if row.final])
     record_sightings(teacher, [row.machine.pk for row in standings if row.machine and not (row.blind or row.seen)])
     who = [_("Receipt")] if assignment.hides_names else [_("Student number"), _("Name"), _("Group")]

@@ -4,9 +4,12 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 _NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?:/|out of)\s*\d+\s*$")
 _MAX_HEADING = 100
@@ -26,7 +29,7 @@ def heading_key(heading: str) -> str:
 @dataclass(frozen=True)
 class Column:
     key: str
-    label: str | Promise
+    label: "StrOrPromise"
     headings: tuple[str, ...]
     """Comma-separated headings, in tiers. An earlier tier wins; two columns in one tier are ambiguous."""
     repeats: bool = False
@@ -81,21 +84,25 @@ MARKER = Column("marker", _("Marker"), ("marker,rater,grader,评分人,阅卷人
 COMMENT = Column("comment", _("Comment"), ("comment,comments,feedback,feedback comments,评语,評語,反馈,反馈评语",))
 
 PHRASE = Column(
-    "source", _("Source phrase"), ("source,source phrase,source term,原文,源语,原文短语", "term,phrase,术语,術語,词语")
+    "source",
+    _("Source phrase"),
+    ("source,source phrase,source term,原文,源语,原文短语,原文词语", "term,phrase,术语,術語,词语"),
 )
 ACCEPTED = Column(
     "accepted",
     _("Accepted renderings"),
     (
         "accepted,accepted rendering,accepted renderings,accepted translations,translation,translations,target,"
-        "target term,译文,譯文,译法,正确译法,可接受译法,参考译文",
+        "target term,译文,譯文,译法,正确译法,可接受译法,参考译文,认可的译法",
     ),
     repeats=True,
 )
 WRONG = Column(
     "wrong",
     _("Wrong renderings"),
-    ("wrong,known wrong,wrong rendering,wrong renderings,wrong translations,incorrect,误译,誤譯,错译,错误译法",),
+    (
+        "wrong,known wrong,wrong rendering,wrong renderings,wrong translations,incorrect,误译,誤譯,错译,错误译法,错误的译法",
+    ),
     repeats=True,
 )
 WEIGHT = Column("weight", _("Weight"), ("weight,points,权重,權重,分值",))

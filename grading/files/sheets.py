@@ -132,7 +132,7 @@ def glossary(tables: list[Table]) -> list[Term]:
                 raise FileError(_("a weight cannot be negative, or above %(limit)d.") % {"limit": _GREATEST_WEIGHT})
             if weights.setdefault(source, weight) != weight:
                 raise FileError(_("“%(phrase)s” has another weight in an earlier row.") % {"phrase": source})
-        earlier = terms.get(source, Term(source=source))
+        earlier = terms.get(source, Term(source=source, weight=1))
         accepted = _renderings(earlier.accepted, row[columns.ACCEPTED])
         wrong = _renderings(earlier.wrong, row[columns.WRONG])
         if both := {text.casefold() for text in accepted} & {text.casefold() for text in wrong}:

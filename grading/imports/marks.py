@@ -1,7 +1,9 @@
 """Manual marks from a spreadsheet: a teacher's own, or the marks with which an admin checks the machine."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -10,8 +12,9 @@ from grading.files import columns, sheets
 from grading.files.errors import FileError, refuse_if_any
 from grading.files.people import Person, Roster
 from grading.files.sheets import MarkRow
+from grading.imports import staging
 from grading.imports.plans import Plan, Sheet, repeated, roster_of, students_of, undoubted
-from grading.models import Assignment, CheckMark, HumanMark, Script
+from grading.models import Assignment, CheckMark, HumanMark, Import, Script
 from grading.services.marks import give_mark
 
 
@@ -117,7 +120,7 @@ class CheckMarksPlan(Plan):
     )
     layout = sheets.CHECK_MARKS
     columns = (gettext_lazy("Script"), columns.MARK.label, columns.SECOND_HUMAN.label, columns.MARKER.label)
-    template = "imports/checks.html"
+    upload_template, template = "agreement/upload.html", "imports/checks.html"
 
     def __init__(self, sheet: Sheet) -> None:
         super().__init__(sheet)
@@ -136,9 +139,18 @@ class CheckMarksPlan(Plan):
                 marker="" if second else row.marker[:150],
                 blind="blind" in self.answers,
                 imported_by_id=self.upload.user_id,
+                sheet=self.upload,
             )
             for pk, row in self.marks.items()
             for second, mark in ((False, row.mark), (True, row.second))
             if mark is not None
         )
         return _("Marks imported: %(count)d.") % {"count": len(self.marks)}
+
+
+@transaction.atomic
+def take_back(sheet_ids: Iterable[int]) -> None:
+    """Undo an admin's import, such as one for the wrong assignment."""
+    taken = Import.objects.filter(kind=CheckMarksPlan.kind, pk__in=sheet_ids)
+    CheckMark.objects.filter(sheet__in=taken).delete()
+    staging.discard(taken)

@@ -42,6 +42,7 @@ class Plan:
     layout: ClassVar[Layout]
     columns: ClassVar[tuple[str | Promise, ...]] = ()
     accept: ClassVar[str] = grids.ACCEPT
+    upload_template: ClassVar[str] = "imports/upload.html"
     template: ClassVar[str] = "imports/rows.html"
 
     def __init__(self, sheet: Sheet) -> None:

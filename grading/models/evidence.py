@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models import Q
 
 from grading.models.accounts import User
+from grading.models.imports import Import
 from grading.models.jobs import Job
 from grading.models.marks import Mark
 from grading.models.scripts import Script
@@ -17,6 +18,7 @@ class CheckMark(Mark):
     second = models.BooleanField(default=False)
     blind = models.BooleanField()
     """On the admin's word."""
+    sheet = models.ForeignKey(Import, models.SET_NULL, null=True, blank=True, related_name="+")
     imported_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -21,13 +21,13 @@ from grading.exports.printing import standalone
 from grading.files.writing import to_xlsx
 from grading.forms.agreement import SampleForm, ScopeForm
 from grading.forms.imports import CheckUploadForm
-from grading.imports.marks import CheckMarksPlan
+from grading.imports.marks import CheckMarksPlan, take_back
 from grading.models import HumanMark, MachineMark, Script
 from grading.queries.feedback import feedback_of
 from grading.services.marks import record_sightings
 from grading.sheets import rows_of
 from grading.tasks.demo import COMMENT as DEMO_COMMENT
-from grading.views.common import page_of, submitted
+from grading.views.common import chosen_ids, page_of, submitted
 from grading.views.exports import attachment
 from grading.views.imports import ImportPage
 
@@ -109,6 +109,10 @@ def sample_xlsx(request: Request) -> HttpResponse:
 
 @admins_only
 def import_marks(request: Request) -> HttpResponseBase:
+    if "take_back" in request.POST:
+        take_back(chosen_ids(request, "take_back"))
+        messages.success(request, _("Its marks are out of the report."))
+        return redirect("import_check_marks")
     page = ImportPage(request, CheckMarksPlan, "agreement/base.html", reverse("agreement"), form=CheckUploadForm)
     return page.respond()
 

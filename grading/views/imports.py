@@ -51,7 +51,7 @@ class ImportPage:
         if form.is_valid() and (upload := form.stage(blank)):
             return redirect(f"{self.request.path}?upload={upload.pk}")
         kept = self._kept().defer("documents")[:KEPT_SHOWN]
-        return self._render("imports/upload.html", form=form, kept=kept, limits=self.plan.stated_limits())
+        return self._render(self.plan.upload_template, form=form, kept=kept, limits=self.plan.stated_limits())
 
     def _preview(self) -> HttpResponseBase:
         request = self.request
@@ -87,7 +87,7 @@ class ImportPage:
 
     def _original(self) -> HttpResponseBase:
         upload = self._find(self._kept(), "original")
-        return download(upload and Upload(name=upload.name, file=upload.file.name))
+        return download(Upload(name=upload.name, file=upload.file.name) if upload else None)
 
     def _imports(self) -> QuerySet[Import]:
         imports = Import.objects.filter(kind=self.plan.kind)

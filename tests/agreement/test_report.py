@@ -224,9 +224,12 @@ def test_an_outside_marker_fills_in_the_sample_and_no_students_mark_moves(school
     assert not HumanMark.objects.exists() and list(FinalMark.objects.values()) == released
 
 
-def test_marks_by_student_number_need_their_assignment(school, visit):
+def test_marks_by_student_number_need_their_assignment_and_can_be_taken_back(school, visit):
     school.hand_in(school.student)
     client, sheet = visit(school.admin), "student number,mark\n001,70"
     assert "choose the assignment" in confirm(preview(client, "import_check_marks", None, "a.csv", sheet)).text
     confirm(preview(client, "import_check_marks", None, "a.csv", sheet, assignment=school.assignment.pk))
     assert CheckMark.objects.get().script.student.number == "001"
+    assert "Take it back" in client.get(reverse("import_check_marks")).text
+    client.post(reverse("import_check_marks"), {"take_back": CheckMark.objects.get().sheet_id})
+    assert not CheckMark.objects.exists()

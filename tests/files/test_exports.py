@@ -67,7 +67,7 @@ def test_exports_give_what_was_released_not_what_is_waiting(school, script, get)
         "75",
         "33.5",
         "Changed since release",
-        "'=很好",
+        "Unreleased",
     )
     assert [row["The library / 100"] for row in rows(get("course_gradebook_csv", school.course))] == ["75", "95"]
     printed = get("print_script", script).text
