@@ -90,8 +90,9 @@ FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 
 MIDDLEWARE = [
-    "django.middleware.security.SecurityMiddleware",
     "grading.middleware.content_security_policy",
+    "grading.middleware.known_hosts_only",
+    "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
