@@ -101,7 +101,8 @@ WRONG = Column(
     "wrong",
     _("Wrong renderings"),
     (
-        "wrong,known wrong,wrong rendering,wrong renderings,wrong translations,incorrect,误译,誤譯,错译,错误译法,错误的译法",
+        "wrong,known wrong,wrong rendering,wrong renderings,wrong translations,incorrect,"
+        "误译,誤譯,错译,错误译法,错误的译法",
     ),
     repeats=True,
 )

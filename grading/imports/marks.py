@@ -12,9 +12,10 @@ from grading.files import columns, sheets
 from grading.files.errors import FileError, refuse_if_any
 from grading.files.people import Person, Roster
 from grading.files.sheets import MarkRow
+from grading.files.tables import Layout
 from grading.imports import staging
 from grading.imports.plans import Plan, Sheet, repeated, roster_of, students_of, undoubted
-from grading.models import Assignment, CheckMark, HumanMark, Import, Script
+from grading.models import Assignment, CheckMark, Course, HumanMark, Import, Script
 from grading.services.marks import give_mark
 
 
@@ -27,7 +28,6 @@ class Scripts:
         self._receipts = Roster({pk: Person(receipt) for pk, receipt, *_rest in rows})
         self._roster = roster_of(students_of(assignment.course)) if assignment else None
         self._current = {student: pk for pk, _receipt, student, current, _scale in rows if current}
-        self.students = {pk: student for pk, _receipt, student, *_rest in rows}
         self.scales = {pk: scale for pk, *_rest, scale in rows}
 
     def find(self, person: Person) -> int:
@@ -44,12 +44,12 @@ class Scripts:
         return self._current[student]
 
 
-def read_marks(plan: Plan, sheet: Sheet) -> dict[int, MarkRow]:
+def read_marks(sheet: Sheet, layout: Layout) -> dict[int, MarkRow]:
     """By script. Rows without a mark are passed over."""
     scripts = Scripts(sheet.upload.assignment)
     found: dict[int, MarkRow] = {}
     problems = []
-    for row in sheets.marks(sheet.read(plan.layout), lambda person: scripts.scales[scripts.find(person)]):
+    for row in sheets.marks(sheet.read(layout), lambda person: scripts.scales[scripts.find(person)]):
         if row.mark is not None:
             earlier = found.setdefault(scripts.find(row.person), row)
             if replace(earlier, place=row.place, person=row.person) != row:
@@ -57,7 +57,6 @@ def read_marks(plan: Plan, sheet: Sheet) -> dict[int, MarkRow]:
     refuse_if_any(problems)
     if not found:
         raise FileError(_("No row has a mark."))
-    plan.students = [scripts.students[pk] for pk in found]
     return found
 
 
@@ -83,7 +82,7 @@ class MarksPlan(Plan):
         comments = dict(current.values_list("pk", "comment"))
         names = {pk: rest for pk, *rest in current.values_list("pk", "student__number", "student__name")}
         self.to_give: dict[int, MarkRow] = {}
-        for pk, row in read_marks(self, sheet).items():
+        for pk, row in read_marks(sheet, self.layout).items():
             if pk not in comments:
                 raise FileError(f"{row.place}: {_('The student has handed in a newer script.')}")
             old = round(given[pk].on(assignment.scale), 2) if pk in given else None
@@ -124,7 +123,7 @@ class CheckMarksPlan(Plan):
 
     def __init__(self, sheet: Sheet) -> None:
         super().__init__(sheet)
-        self.marks = read_marks(self, sheet)
+        self.marks = read_marks(sheet, self.layout)
         for row in self.marks.values():
             second = "" if row.second is None else f"{row.second:g}"
             self.rows.append([row.person.label, f"{row.mark:g} / {row.scale:g}", second, row.marker])
@@ -146,6 +145,9 @@ class CheckMarksPlan(Plan):
             if mark is not None
         )
         return _("Marks imported: %(count)d.") % {"count": len(self.marks)}
+
+    def _courses(self) -> Iterable[Course]:
+        return Course.objects.filter(assignments__scripts__in=list(self.marks))
 
 
 @transaction.atomic

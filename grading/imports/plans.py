@@ -1,6 +1,6 @@
 """What every import has: the file as read with the user's choice of columns, and a plan of what it would change."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -49,8 +49,6 @@ class Plan:
         self.upload, self.answers = sheet.upload, sheet.answers
         self.rows: list[Any] = []
         """For the preview, under `columns`."""
-        self.students: list[int] = []
-        """Whose data the file holds."""
 
     @classmethod
     def size_limit(cls, name: str) -> int:
@@ -78,7 +76,11 @@ class Plan:
         raise NotImplementedError
 
     def _keep_original(self) -> None:
-        self.upload.students.set(self.students)
+        """Any student of the course may be in it, if only in a row that was passed over."""
+        self.upload.students.set(Student.objects.filter(course__in=self._courses()))
+
+    def _courses(self) -> Iterable[Course | None]:
+        return [self.upload.course]
 
 
 def roster_of(students: Mapping[int, Student]) -> Roster:

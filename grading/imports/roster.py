@@ -71,12 +71,11 @@ class RosterPlan(Plan):
         else:
             change = _("No change")
         self.rows.append([*_values(student), change])
-        self.students += [pk] if pk else []
 
     def _apply(self) -> str:
         try:
             Student.objects.bulk_update(self.changed, _FIELDS, batch_size=200)
-            self.students += [student.pk for student in Student.objects.bulk_create(self.new)]
+            Student.objects.bulk_create(self.new)
         except IntegrityError as error:
             raise FileError(_("Another student has that number.")) from error
         message = _("Students added: %(new)d. Brought up to date: %(changed)d.")

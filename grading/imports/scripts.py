@@ -151,7 +151,6 @@ class ScriptsPlan(Plan):
         by_id = {self.entries[index].owner.platform_id: student for index, student in chosen.items()}
         by_id.pop("", None)
         matching.remember(by_id, self.known.values(), self.assignment)
-        self.students = [student.pk for student in chosen.values()]
         kept: list[Upload] = []
         try:
             self._add(chosen, kept)

@@ -23,7 +23,7 @@ class Import(models.Model):
     documents = models.JSONField(default=list)
     """Each document's path, text and error, so that a ZIP is read once however often it is previewed."""
     students = models.ManyToManyField(Student, related_name="imports")
-    """Whose data the kept file holds."""
+    """Whose data the kept file may hold: it goes when any of them is erased."""
     created_at = models.DateTimeField(auto_now_add=True)
     done_at = models.DateTimeField(null=True, blank=True)
 
