@@ -18,6 +18,7 @@ def look(page: Page, height: int | None = None) -> Image.Image:
     if height:
         page.set_viewport_size({"width": 1200, "height": height})
     page.wait_for_load_state()
+    page.evaluate("document.querySelector('.tabs')?.scrollIntoView()")
     page.mouse.move(0, 0)
     return Image.open(io.BytesIO(page.screenshot())).convert("RGB")
 
@@ -49,13 +50,13 @@ def teachers_pages(page: Page) -> None:
     course = page.url
     press(page, "Tea")
     expect(page.locator("#progress[data-settled]")).to_be_visible(timeout=MODELS)
-    save(look(page, 720), "class-list.png")
+    save(look(page, 620), "class-list.png")
     page.goto(course)
     press(page, "The new library")
     assignment = page.url
     press(page, "Demo student")
-    save(look(page, 820), "marked-script.png")
-    page.goto(f"{assignment}sentences/3/")
+    save(look(page, 880), "marked-script.png")
+    page.goto(f"{assignment}sentences/2/")
     save(look(page, 760), "by-sentence.png")
     press(page, "Next lesson")
     save(look(page, 760), "next-lesson.png")

@@ -86,6 +86,11 @@ class Feedback:
         """Each part's name, its percentage, and the points that the machine took off for it."""
         return [(str(PARTS[name]), self.parts[name], self.lost.get(name, 0)) for name in PARTS if name in self.parts]
 
+    @property
+    def unplaced(self) -> float:
+        """The points that the machine took off beyond those of the findings. A flag is its own explanation."""
+        return 0 if self.flags else max(0, round(sum(self.lost.values()) - sum(note.points for note in self.notes), 1))
+
     def quote(self, note: Note, text: str) -> str:
         """The words that a finding is about, in this script's text or in the source."""
         return (text if note.side == "target" else self.source)[note.start : note.end]

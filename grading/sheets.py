@@ -38,10 +38,14 @@ class Row:
     target_span: Span | None
     segments: Sequence[int] = ()
     references: Sequence[str] = ()
-    set_aside: bool = False
     source: list[Piece] = field(default_factory=list)
     target: list[Piece] = field(default_factory=list)
     notes: list[tuple[int, Note]] = field(default_factory=list)
+
+    @property
+    def set_aside(self) -> bool:
+        """It translates nothing and is not faulted for that, like a name or a title."""
+        return self.source_span is None and not self.notes
 
     def span(self, side: str) -> Span | None:
         return self.source_span if side == "source" else self.target_span
@@ -61,7 +65,7 @@ def rows_of(text: str, feedback: Feedback) -> list[Row]:
         if span and _NUMBERING.fullmatch(text, start, end):
             rows[place].target_span = (start, span[1])
         else:
-            rows.insert(place, Row(None, (start, end), set_aside=True))
+            rows.insert(place, Row(None, (start, end)))
 
     homes: list[list[Note]] = [[] for _ in rows]
     for note in sorted(feedback.notes, key=lambda note: (note.side, note.start, note.end)):

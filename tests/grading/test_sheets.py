@@ -42,6 +42,12 @@ def test_every_character_and_finding_is_shown_once_in_its_place(case):
     assert "".join(piece.text for row in rows for piece in row.source) == SOURCE
 
 
+def test_the_points_that_no_finding_carries_are_shown_too():
+    notes = [Note("a", "target", 0, 1, "grammar", "minor", points=4)]
+    assert Feedback(SOURCE, [], notes, {}, [], "", {"meaning": 7, "fluency": 2.5}).unplaced == 5.5
+    assert Feedback(SOURCE, [], notes, {}, [], "", {}).unplaced == 0
+
+
 def test_a_script_that_has_not_been_read_is_shown_whole():
     (row,) = rows_of("One. Two.", Feedback(SOURCE, [], [], {}, [], ""))
     assert (row.source[0].text, row.target[0].text) == (SOURCE, "One. Two.")
