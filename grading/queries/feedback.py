@@ -2,7 +2,7 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -120,7 +120,7 @@ def released_feedback(final: FinalMark, references: Sequence[str]) -> Feedback:
     return feedback
 
 
-def _teachers_note(annotation: dict[str, Any], suggestion: Note | None, source: str) -> Note:
+def _teachers_note(annotation: Mapping[str, Any], suggestion: Note | None, source: str) -> Note:
     fields = ("key", "side", "start", "end", "category", "severity", "message", "translations", "replacement")
     note = Note(
         **{name: annotation[name] for name in fields},

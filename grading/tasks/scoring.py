@@ -117,6 +117,7 @@ def mark_assignment(job: Job) -> None:
     }
     if not analyses:
         return
+    marks: Mapping[str, ScriptMark]
     try:
         if frozen:
             result = frozen
@@ -203,7 +204,7 @@ def _set_aside_unmarkable(job: Job, assignment: Assignment, analyses: Mapping[st
 
 
 def _machine_marks(assignment: Assignment, marks: Mapping[str, ScriptMark], signature: str) -> list[MachineMark]:
-    histories = dict(MachineMark.objects.filter(script__in=list(marks)).values_list("script", "history"))
+    histories = dict(MachineMark.objects.filter(script__in=[int(pk) for pk in marks]).values_list("script", "history"))
     now, rubric = timezone.now().isoformat(), assignment.rubric
     rows = []
     for pk, mark in marks.items():

@@ -39,8 +39,9 @@ def finding(request: Request, script_id: int) -> HttpResponse:
     if values["key"]:
         findings.edit(script, request.user, values["key"], twins=twins, **form.remark())
     else:
-        place = values["side"], values["quote"], values["start"] or 0
-        findings.add(script, request.user, *place, twins=twins, **form.remark())
+        findings.add(
+            script, request.user, values["side"], values["quote"], values["start"] or 0, twins=twins, **form.remark()
+        )
     return back(request)
 
 

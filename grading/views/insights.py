@@ -44,7 +44,7 @@ def alike(request: Request, script_id: int) -> HttpResponse:
     """This script beside each that is nearly the same, with the differences marked."""
     script = taught_script(request, script_id)
     assignment = script.assignment
-    group = next((group for group in class_pass_of(assignment).near_identical if script.pk in group), [])
+    group: list[int] = next((group for group in class_pass_of(assignment).near_identical if script.pk in group), [])
     others = assignment.scripts.filter(pk__in=group).exclude(pk=script.pk).select_related("student").order_by("pk")
     page = page_of(request, others, 5)
     pairs = [[_side(assignment, script, other), _side(assignment, other, script)] for other in page]
