@@ -58,3 +58,8 @@ def test_the_teacher_chooses_the_column_where_no_heading_fits():
         filled(CANVAS, {1: Result(12)}, title="Essay")
     assert "Quiz (8)" in refusal.value.headings
     assert "Na, Li;11;001;A;4;;80" in filled(CANVAS, {1: Result(12)}, "Essay", {"grade": "Quiz (8)"})[0]
+
+
+def test_a_canvas_gradebook_is_known_whatever_its_column_order_and_brackets():
+    sheet = "Week 3（9）,Student,SIS User ID\n30,Points Possible,\n,Li Na,001\n"
+    assert filled(sheet, {1: Result(12)})[0] == sheet.replace(",Li Na", "24,Li Na")
