@@ -51,8 +51,9 @@ def feedbacks(
         for annotation in annotations[pk]:
             notes[annotation["key"]] = _teachers_note(annotation, notes.get(annotation["key"]), assignment.source)
         for correction, span in _places(corrections, text, assignment.source, feedback.links) if offers else ():
-            if not any((n.side, n.start, n.end, n.state) == ("target", *span, "teacher") for n in notes.values()):
-                notes.setdefault(_offer_key(correction, span), offer(correction, span))
+            if not any((each["side"], each["start"], each["end"]) == ("target", *span) for each in annotations[pk]):
+                note = offer(correction, span)
+                notes[note.key] = note
         feedback.notes = list(notes.values())
         found[pk] = (text, feedback)
     return found
@@ -67,17 +68,16 @@ def open_offers(
     """
     scripts = assignment.scripts.filter(current=True).order_by("pk")
     annotations = Annotation.objects.filter(script__in=scripts, side="target")
-    judged = set(annotations.values_list("script", "key"))
-    confirmed = set(annotations.filter(dismissed=False).values_list("script", "start", "end"))
+    judged = set(annotations.values_list("script", "start", "end"))
     for pk, text, links in scripts.values_list("pk", "text", "analysis__links"):
         for correction, span in _places(corrections, text, assignment.source, links or []):
-            if (pk, *span) not in confirmed and (pk, _offer_key(correction, span)) not in judged:
+            if (pk, *span) not in judged:
                 yield pk, text, correction, span
 
 
 def offer(correction: Correction, span: Span) -> Note:
     remark = {name: getattr(correction, name) for name in ("category", "severity", "message", "replacement")}
-    return Note(_offer_key(correction, span), "target", *span, state="offered", **remark)
+    return Note(note_key("target", *span, f"correction-{correction.pk}"), "target", *span, state="offered", **remark)
 
 
 def note_key(side: str, start: int, end: int, kind: str) -> str:
@@ -149,10 +149,6 @@ def _places(
                 ]
             for span in within[sentence]:
                 yield from ((correction, place) for place in occurrences(correction.quote, text, *span))
-
-
-def _offer_key(correction: Correction, span: Span) -> str:
-    return note_key("target", *span, f"correction-{correction.pk}")
 
 
 def _splits_word(text: str, at: int) -> bool:

@@ -24,11 +24,18 @@ class Plan:
     changed: list[Standing] = field(default_factory=list)
     held: list[Standing] = field(default_factory=list)
     unmarked: list[Standing] = field(default_factory=list)
+    calibrated: bool = False
+    """A teacher's marks have set the level of the machine's."""
+
+    @property
+    def unchecked(self) -> bool:
+        return not self.calibrated and any(row.human is None for row in self.new)
 
 
 def plan_release(assignment: Assignment) -> Plan:
     plan = Plan(progress_of(assignment).settled)
     for row in standings(assignment):
+        plan.calibrated |= any(human.calibrates for human in row.humans)
         if row.script is None or (row.released and not row.changed):
             continue
         if not _is_ready(row, plan.settled):

@@ -18,7 +18,7 @@ from grading.services import findings
 from grading.views.common import checked
 
 CONTEXT = 60
-"""Characters shown on each side of an offered correction."""
+"""Characters shown on each side of an offered correction, within its line: another may hold the student's name."""
 
 
 @require_POST
@@ -69,8 +69,8 @@ def correction(request: Request, assignment_id: int, correction_id: int) -> Http
     places: list[dict[str, Any]] = [
         {
             "value": f"{pk} {note.key}",
-            "before": text[max(0, note.start - CONTEXT) : note.start],
-            "after": text[note.end : note.end + CONTEXT],
+            "before": text[max(0, note.start - CONTEXT) : note.start].rpartition("\n")[2],
+            "after": text[note.end : note.end + CONTEXT].partition("\n")[0],
         }
         for pk, text, note in offers
     ]

@@ -56,9 +56,18 @@ def _bar(place: int, low: float, high: float, count: int, tallest: int) -> dict[
     return {"low": low, "high": high, "count": count, "x": 10 + 50 * place, "y": 145 - height, "height": height}
 
 
+def _shown(assignment: Assignment, script: Script) -> str:
+    """Under anonymous marking, without what stands above and below the translation, such as a name."""
+    if not assignment.hides_names:
+        return script.text
+    links = Script.objects.values_list("analysis__links", flat=True).get(pk=script.pk) or []
+    edges = [edge for link in links if link["source"] and link["target"] for edge in link["target"]]
+    return script.text[min(edges, default=0) : max(edges, default=None)]
+
+
 def _side(assignment: Assignment, script: Script, other: Script) -> dict[str, object]:
-    own = _TOKEN.findall(script.text)
-    edits = Indel.opcodes(own, _TOKEN.findall(other.text))
+    own = _TOKEN.findall(_shown(assignment, script))
+    edits = Indel.opcodes(own, _TOKEN.findall(_shown(assignment, other)))
     return {
         "script": script,
         "label": script.receipt if assignment.hides_names else str(script.student),

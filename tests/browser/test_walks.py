@@ -164,8 +164,10 @@ def test_marking_by_keyboard_by_script_and_by_sentence(person):
     keys.press("Escape")
     select(teacher, "opens")
     keys.press("c")
-    keys.type("opens its doors\tFuller.\n")
-    expect(notes.filter(has_text="Fuller.")).to_contain_text("opens its doors")
+    keys.type("opens its doors")
+    keys.press("Tab")
+    keys.type("Fuller.\n")
+    expect(notes.filter(has_text="Fuller.").locator("ins")).to_have_text("opens its doors")
     keys.type("64\n")
 
     expect(teacher.get_by_role("heading", name="Test two")).to_be_visible()

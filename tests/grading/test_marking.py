@@ -1,5 +1,7 @@
 """The teacher's desk, through its pages."""
 
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -141,6 +143,38 @@ def test_an_edited_finding_keeps_its_place_and_its_translation_goes_with_its_wor
     teacher.post(reverse("finding", args=[script.pk]), edit)
     (note,) = feedback_of(script).notes
     assert (note.start, note.end, note.message, note.translations, note.severity) == (4, 12, "Too plain", {}, "minor")
+
+
+def test_a_finding_that_the_teacher_takes_back_is_not_offered_there_again(school, teacher):
+    (script,) = school.fill(1, GOOD)
+    work()
+    teacher.post(reverse("finding", args=[script.pk]), REMARK | {"quote": "opens"})
+    teacher.post(reverse("verdict", args=[script.pk]), {"key": Annotation.objects.get().key, "dismiss": ""})
+    assert notes(script) == [("opens", "dismissed")]
+    assert "Places to review" not in teacher.get(reverse("corrections", args=[school.assignment.pk])).text
+
+
+def test_anonymous_marking_keeps_a_typed_name_out_of_sight(school, teacher, monkeypatch):
+    monkeypatch.setattr(scoring.marking, "near_identical", lambda analyses: [list(analyses)])
+    school.change(anonymous=True)
+    one, other = school.fill(2, f"{GOOD}\nLi Lei")
+    work()
+    teacher.post(reverse("finding", args=[one.pk]), REMARK | {"quote": "books"})
+    correction = reverse("correction", args=[school.assignment.pk, school.assignment.corrections.get().pk])
+    for page in (correction, reverse("alike", args=[one.pk])):
+        text = teacher.get(page).text
+        assert "borrow ten" in text and "Li Lei" not in text
+    assert re.search(r"<details><summary>Hidden.*Li Lei.*\s*</details>", teacher.get(other.get_absolute_url()).text)
+
+
+def test_the_teacher_is_warned_before_releasing_marks_that_nobody_has_calibrated(school, teacher):
+    scripts = school.fill(2)
+    work()
+    page = reverse("release", args=[school.assignment.pk])
+    assert "harsher or kinder" in teacher.get(page).text
+    give_mark(scripts[0], school.owner, 60)
+    work()
+    assert "harsher or kinder" not in teacher.get(page).text
 
 
 def test_words_that_are_not_in_the_script_are_refused(school, teacher):
