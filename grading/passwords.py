@@ -8,7 +8,7 @@ from django.http import HttpRequest
 
 
 class Hasher(Argon2PasswordHasher):
-    """Argon2id at the OWASP cheat sheet's cost. At Django's own, a year group logging in would stall hand-ins."""
+    """Argon2id at the cost that OWASP recommends. At Django's own, a year group logging in would stall hand-ins."""
 
     memory_cost = 19 * 1024
     time_cost = 2

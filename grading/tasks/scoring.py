@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
+from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,7 @@ from django.utils import timezone
 
 from grading.evidence.networks import active_network
 from grading.jobs.running import POSTPONE_SECONDS, LeaseLostError, PostponedError, batched, commit, describe
-from grading.models import Assignment, ClassPass, HumanMark, Job, MachineMark, ScriptAnalysis, Sighting
+from grading.models import Assignment, ClassPass, HumanMark, Job, MachineMark, Script, ScriptAnalysis, Sighting
 from grading.notes import Note
 from grading.queries.feedback import note_key
 from grading.queries.passages import passage_of
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from scoring.analyser import Analyser
 
 SHOWN_OF_A_LINK = {"segments", "source", "target", "references"}
+LONG_PASS, LONGEST_REST = timedelta(seconds=0.25), timedelta(seconds=10)
 MARK_FIELDS = [field.name for field in MachineMark._meta.concrete_fields if not field.primary_key]
 
 
@@ -148,6 +150,16 @@ def mark_assignment(job: Job) -> None:
         )
         if assignment.practice:
             release_practice(assignment)
+    _rest_during_a_rush(job)
+
+
+def _rest_during_a_rush(job: Job) -> None:
+    """While scripts pour in, a large class would be marked over and over, and hand-ins would wait for each write."""
+    assert job.started_at
+    now, following = timezone.now(), Job.objects.filter(key=job.key, state=Job.State.QUEUED)
+    took = now - job.started_at
+    if took > LONG_PASS and Script.objects.filter(assignment=job.assignment, handed_in_at__gt=job.started_at).exists():
+        following.update(not_before=now + min(3 * took, LONGEST_REST), woken_at=None)
 
 
 def _mark_class(

@@ -208,3 +208,16 @@ def test_a_script_that_crashes_the_class_pass_fails_alone(school, monkeypatch):
     work()
     assert (standing_of(bad).job.message, standing_of(bad).failed) == ("ZeroDivisionError: an odd script", True)
     assert [row.script for row in release_class(school.assignment, school.owner).new] == [good]
+
+
+@pytest.mark.parametrize("rush", [True, False])
+def test_after_a_long_class_pass_the_next_rests_only_if_scripts_are_still_coming(school, rush):
+    script = school.hand_in(school.student, handed_in_at=timezone.now() - timedelta(hours=1))
+    running.run(script.jobs.get().pk)
+    job = running.claim(Job.objects.get(kind=MARK).pk)
+    job.started_at -= timedelta(seconds=2)
+    give_mark(script, school.owner, 80)
+    if rush:
+        school.hand_in(school.classmate)
+    scoring.mark_assignment(job)
+    assert (Job.objects.get(kind=MARK, state="queued").not_before > timezone.now()) == rush
