@@ -53,6 +53,18 @@ PASSAGE = {
         "on time,|in time,|by the due date,|punctually,|timely,|before the deadline,|on schedule,",
         "you must pay a fine.|a fine is due.|you will be fined.|need pay penalty.|there is a fee.|you get a prize.",
     ],
+    "二楼的阅览室周末也对公众开放。": [
+        "The reading room|A reading room|Reading room|The study room|The reading hall|The dining room",
+        "on the second floor|on floor two|in second floor|upstairs|on the third floor|of the 2nd floor|on level two",
+        "is also open to the public|also opens to everyone|open to public too|admits visitors|is closed|is open to all",
+        "at weekends.|on weekends.|in weekend.|on Saturdays and Sundays.|on weekdays.|over the weekend.",
+    ],
+    "馆长希望更多的年轻人喜欢读书。": [
+        "The head librarian|The director|The curator|Library's boss|The librarian|The head of the library",
+        "hopes that|wishes that|hope|expects that|doubts that|trusts that|is hoping that",
+        "more young people|more youngsters|more young peoples|more of the young|fewer young people|more teenagers",
+        "will enjoy reading.|will like reading.|like read book.|come to love books.|will take to reading.|read.",
+    ],
 }
 WATCH_SECONDS = 2
 
@@ -146,7 +158,7 @@ def main() -> None:
     parser.add_argument("--workers", type=int, default=1)
     parser.add_argument("--students", type=int, default=1000, help="1,400 at most")
     parser.add_argument("--seconds", type=float, default=60)
-    parser.add_argument("--sentences", type=int, default=2, choices=range(1, len(PASSAGE) + 1), help="in each script")
+    parser.add_argument("--sentences", type=int, default=5, choices=range(1, len(PASSAGE) + 1), help="in each script")
     options = parser.parse_args()
     with suppress(ImportError):  # Each student keeps a connection open.
         import resource

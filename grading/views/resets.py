@@ -1,6 +1,5 @@
 """Forgotten passwords, with no mail server: a teacher or the admin hands over a code."""
 
-from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
@@ -48,10 +47,5 @@ def reset(request: HttpRequest) -> HttpResponse:
 
 
 def _issue(request: Request, user: User, back: str) -> HttpResponse:
-    context = {
-        "account": user,
-        "code": accounts.issue_code(request.user, user),
-        "address": request.build_absolute_uri(settings.SITE_URL + reverse("reset")),
-        "back": back,
-    }
+    context = {"account": user, "code": accounts.issue_code(request.user, user), "back": back}
     return render(request, "accounts/code.html", context)
