@@ -107,7 +107,8 @@ def restore(source: Path) -> Contents:
 
 
 def _write_rows(stream: IO[bytes]) -> tuple[int, set[str]]:
-    count, named = 0, set()
+    count = 0
+    named: set[str] = set()
     with io.TextIOWrapper(stream, "utf-8", newline="") as text, _snapshot():
         for model in _models():
             rows = model._base_manager.order_by("pk")

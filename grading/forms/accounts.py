@@ -27,7 +27,7 @@ class AccountForm(forms.ModelForm):
         model = User
         fields = ["name", "username"]
         labels = {"username": _("User name")}
-        help_texts = {"username": _("For logging in. Letters and digits, with no spaces.")}
+        help_texts: dict[str, Any] = {"username": _("For logging in. Letters and digits, with no spaces.")}
 
     def clean_username(self) -> str:
         username = self.cleaned_data["username"]

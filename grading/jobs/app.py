@@ -1,8 +1,10 @@
 """The Celery application, and its one task."""
 
 from celery import Celery
+from django.db import close_old_connections
 
-app = Celery("zhupi")
+# Celery's own support for Django would connect to the database afresh for every message.
+app = Celery("zhupi", fixups=[])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 
 RUN_JOB = "zhupi.run_job"
@@ -12,4 +14,5 @@ RUN_JOB = "zhupi.run_job"
 def run_job(job_id: int) -> None:
     from grading.jobs.running import run
 
+    close_old_connections()
     run(job_id)

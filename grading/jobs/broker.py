@@ -20,7 +20,7 @@ class Channel(sqlalchemy.Channel):
 
         return engine
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         waiting = self._size(queue)
         self.session.commit()
         if not waiting:  # The transport's own look takes the write lock, and an idle worker looks ten times a second.

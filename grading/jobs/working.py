@@ -45,7 +45,6 @@ def work(queues: list[str], follow_stdin: bool) -> None:
         # Load now, so that the first script does not wait. Any fault is met again, and shown, by the first job.
         with suppress(Exception), models.use():
             pass
-    os.environ["CELERY_SKIP_CHECKS"] = "1"  # They would load every page's code.
     # One job at a time in this very process: torch does not survive a fork, and Windows has none.
     app.WorkController(
         pool_cls="solo",
