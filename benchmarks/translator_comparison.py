@@ -12,7 +12,8 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 from translator_corpus import Pair, read
 
-from translator import drafting, evaluation, spelling, training
+from language import traditional
+from translator import drafting, evaluation, training
 from translator.config import PRESETS
 
 NAMES = {
@@ -54,7 +55,7 @@ def plot(reports: dict[str, Report], path: Path) -> None:
 
 
 def main(corpus: Path, folder: Path, picture: Path) -> None:
-    pairs = [(spelling.unified(source, "zh"), target) for source, target in read(corpus)]
+    pairs = [(traditional.unified(source, "zh"), target) for source, target in read(corpus)]
     held_out = random.Random(0).sample(pairs, HELD_OUT)
     unseen = {side for pair in held_out for side in pair}
     train = [pair for pair in pairs if unseen.isdisjoint(pair)]

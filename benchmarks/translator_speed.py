@@ -49,11 +49,10 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def training_speed(model: Model, pairs: list[Pair], regimen: Regimen) -> float:
-    start = time.perf_counter()
+    """As for Joey NMT, loading the pairs and building the optimiser are left out."""
     trainer = Trainer(model, Examples(model, [(source, {}, target) for source, target in pairs]), regimen)
-    for _ in range(trainer.total_steps):
-        trainer.step(0)
-    return trainer.tokens / (time.perf_counter() - start)
+    taken = seconds(lambda: [trainer.step(0) for _ in range(trainer.total_steps)])
+    return trainer.tokens / taken
 
 
 def search_speed(model: Model, sources: list[str]) -> float:
