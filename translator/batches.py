@@ -24,7 +24,7 @@ Marked = tuple[str, dict[int, slots.Slot], str]
 class Ragged:
     """Rows of different lengths, stored end to end."""
 
-    def __init__(self, rows: Iterable[Sequence[int]]) -> None:
+    def __init__(self, rows: Iterable[Sequence[int] | np.ndarray]) -> None:
         rows = list(rows)
         self.lengths = np.fromiter(map(len, rows), np.int64, len(rows))
         self.starts = self.lengths.cumsum() - self.lengths

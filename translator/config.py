@@ -17,15 +17,15 @@ class Record(BaseModel):
 class Architecture(Record):
     cell: Cell = "lstm"
     attention: Literal["multiplicative", "additive", "none"] = "multiplicative"
-    size: PositiveInt = Field(256, description="width of embeddings and states")
-    heads: PositiveInt = Field(4, description="attention heads")
+    size: PositiveInt = Field(default=256, description="width of embeddings and states")
+    heads: PositiveInt = Field(default=4, description="attention heads")
     encoder_layers: PositiveInt = 1
     decoder_layers: PositiveInt = 2
-    dropout: float = Field(0.2, ge=0, lt=1)
+    dropout: float = Field(default=0.2, ge=0, lt=1)
     units: Units = "subwords"
-    vocabulary: int = Field(8000, ge=64, description="most units of each language")
-    pretrained: bool = Field(False, description="read the source through the frozen multilingual encoder")
-    beam: PositiveInt = Field(5, description="beam width for drafts")
+    vocabulary: int = Field(default=8000, ge=64, description="most units of each language")
+    pretrained: bool = Field(default=False, description="read the source through the frozen multilingual encoder")
+    beam: PositiveInt = Field(default=5, description="beam width for drafts")
 
     @model_validator(mode="after")
     def _divisible(self) -> Self:
@@ -35,19 +35,25 @@ class Architecture(Record):
 
 
 class Regimen(Record):
-    epochs: PositiveFloat = Field(20, description="passes over the corpus")
-    minutes: PositiveFloat | None = Field(None, description="finish within this time, in fewer passes if need be")
+    epochs: PositiveFloat = Field(default=20, description="passes over the corpus")
+    minutes: PositiveFloat | None = Field(
+        default=None, description="finish within this time, in fewer passes if need be"
+    )
     batch_size: PositiveInt = 1024
     batch_unit: Literal["tokens", "sentences"] = "tokens"
-    accumulation: PositiveInt = Field(1, description="batches to a step")
+    accumulation: PositiveInt = Field(default=1, description="batches to a step")
     optimiser: Literal["muon", "adam"] = "muon"
     learning_rate: PositiveFloat = 0.003
-    label_smoothing: float = Field(0.1, ge=0, lt=1)
-    negatives: NonNegativeInt = Field(1024, description="units drawn for the sampled softmax; 0 for the full one")
-    longest: PositiveInt = Field(100, description="pairs with more units on either side are not trained on")
-    validations: PositiveInt = Field(20, description="validations and checkpoints in a full run")
-    patience: PositiveInt = Field(5, description="stop after this many validations without progress")
-    vectors: str | None = Field(None, description="start embeddings from 'cbow' or from a file of GloVe vectors")
+    label_smoothing: float = Field(default=0.1, ge=0, lt=1)
+    negatives: NonNegativeInt = Field(
+        default=1024, description="units drawn for the sampled softmax; 0 for the full one"
+    )
+    longest: PositiveInt = Field(default=100, description="pairs with more units on either side are not trained on")
+    validations: PositiveInt = Field(default=20, description="validations and checkpoints in a full run")
+    patience: PositiveInt = Field(default=5, description="stop after this many validations without progress")
+    vectors: str | None = Field(
+        default=None, description="start embeddings from 'cbow' or from a file of GloVe vectors"
+    )
     precision: Literal["auto", "float32"] = "auto"
     seed: NonNegativeInt = 0
 

@@ -68,7 +68,8 @@ def _encoder_vectors(units: Vocabulary) -> dict[int, Tensor]:
     found = {index: text for index, text in read if text.ids}
     states = torch.stack([text.states[0].mean(0) for text in found.values()])
     table = torch.stack([features.embeddings(torch.tensor(text.ids)).mean(0) for text in found.values()])
-    return dict(zip(found, sum((part - part.mean(0)) / part.std(0) for part in (states, table)), strict=True))
+    states, table = ((part - part.mean(0)) / part.std(0) for part in (states, table))
+    return dict(zip(found, states + table, strict=True))
 
 
 def _cbow(sentences: Ragged, size: int, seed: int) -> dict[int, Tensor]:

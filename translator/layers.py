@@ -8,7 +8,7 @@ from translator.attention import join_heads, split_heads
 from translator.config import Cell
 
 RECURRENT = {"lstm": nn.LSTM, "gru": nn.GRU, "rnn": nn.RNN}
-CELLS = {"lstm": torch.lstm_cell, "gru": torch.gru_cell, "rnn": torch.rnn_tanh_cell}
+CELLS = {"gru": torch.gru_cell, "rnn": torch.rnn_tanh_cell}
 
 
 class Dropout(nn.Module):

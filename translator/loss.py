@@ -17,7 +17,8 @@ def cross_entropy(
 
     The smoothing term, ε · (the right unit's logit − the mean logit), needs no pass over the logits.
     """
-    weight, bias = decoder.embedding.weight, decoder.bias
+    weight: Tensor = decoder.embedding.weight
+    bias: Tensor = decoder.bias
     mean_weight, mean_bias, correction = weight.mean(0), bias.mean(), torch.zeros_like(bias)
     if negatives and len(weight) > 2 * (COMMONEST + negatives):
         units, correction, following = _sample(len(weight), following, negatives)

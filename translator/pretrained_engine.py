@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -33,7 +34,7 @@ class PretrainedEngine(PiecewiseEngine):
         from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
         place, _, revision = (name, "", "") if os.path.isdir(name) else name.partition("@")  # noqa: PTH112
-        options = {"revision": revision or None, "trust_remote_code": False}
+        options: dict[str, Any] = {"revision": revision or None, "trust_remote_code": False}
         try:
             self.model = AutoModelForSeq2SeqLM.from_pretrained(place, attn_implementation="eager", **options)
             self.tokenizer = AutoTokenizer.from_pretrained(place, **options)
@@ -84,7 +85,7 @@ class PretrainedEngine(PiecewiseEngine):
         weights = torch.cat(layers[len(layers) // 2 :]).mean((0, 1)).cpu()
         attended = (weights * torch.tensor([source is not None for source in sources])).argmax(-1).tolist()
         pairs = zip((sources[at] for at in attended), self._places(written[1:], text), strict=True)
-        return [(*source, *place) for source, place in pairs if source and place]
+        return [source + place for source, place in pairs if source and place]
 
     def _places(self, units: Tensor, text: str) -> list[Span | None]:
         """Where each unit is spelt in `text`, if it is. OPUS-MT's tokenizer gives no offsets."""

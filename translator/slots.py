@@ -99,13 +99,15 @@ def _verbatim(source: str, target_lang: str) -> Iterable[Slot]:
         text = unicodedata.normalize("NFKC", match[0])
         if match["name"]:
             if foreign_script and len(text) > 1:
-                yield Slot(*match.span(), text)
+                yield Slot(match.start(), match.end(), text)
         elif match["power"]:
             if target_lang == "en" and regex.fullmatch(r"\d+(,\d{3})*(\.\d+)?", match["number"]):
                 exponent = sum(POWERS[character] for character in match["power"])
-                yield Slot(*match.span(), _in_english(Decimal(match["number"].replace(",", "")).scaleb(exponent)))
+                yield Slot(
+                    match.start(), match.end(), _in_english(Decimal(match["number"].replace(",", "")).scaleb(exponent))
+                )
         elif len(text) > 1 and not (text.isdigit() and int(text[:4]) < 2100 and REWORDED.match(source, match.end())):
-            yield Slot(*match.span(), text)
+            yield Slot(match.start(), match.end(), text)
 
 
 def _in_english(number: Decimal) -> str:

@@ -96,7 +96,7 @@ class Run:
 
     def finished(self) -> bool:
         losses = [loss for _, _, loss in self.status.curve]
-        return self.status.progress >= 1 or len(losses) - np.argmin(losses or [0]) > self.job.regimen.patience
+        return self.status.progress >= 1 or len(losses) - int(np.argmin(losses or [0])) > self.job.regimen.patience
 
     def advance(self) -> None:
         """Train until the next validation, then save."""
@@ -120,6 +120,7 @@ class Run:
         self._checkpoint()
         if improved:
             self.model.save(self.job.folder)
+        precision.return_freed_memory()
         self.watch(status)
 
     def try_average(self) -> None:
