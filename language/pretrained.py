@@ -20,6 +20,10 @@ class Pretrained:
     def short_name(self) -> str:
         return self.name.split("/")[-1]
 
+    @property
+    def _option(self) -> str:
+        return "" if self in USUAL else "--indic "
+
     def folder(self) -> Path:
         """The model's subfolder of ZHUPI_MODELS if that is set, or else the hub's copy, downloaded once."""
         if not (chosen := os.environ.get("ZHUPI_MODELS")):
@@ -27,7 +31,7 @@ class Pretrained:
         folder = Path(chosen, self.short_name)
         if missing := [name for name in FILES if not (folder / name).is_file()]:
             raise ModelUnavailableError(
-                f"{folder} lacks {', '.join(missing)}. Fill it with `zhupi download_models {chosen}`, "
+                f"{folder} lacks {', '.join(missing)}. Fill it with `zhupi download_models {self._option}{chosen}`, "
                 "or unset ZHUPI_MODELS."
             )
         return folder
@@ -42,8 +46,8 @@ class Pretrained:
         except Exception as error:  # The hub's client passes on the errors of whichever HTTP library it uses.
             raise ModelUnavailableError(
                 f"The model {self.name} could not be downloaded ({type(error).__name__}). Connect this computer to "
-                "the internet, or run `zhupi download_models FOLDER` on one that is, copy the folder here "
-                "and set ZHUPI_MODELS to it."
+                f"the internet, or run `zhupi download_models {self._option}FOLDER` on one that is, copy the folder "
+                "here and set ZHUPI_MODELS to it."
             ) from error
         return Path(paths[0]).parent
 
@@ -53,4 +57,7 @@ MINILM = Pretrained(
 )
 ENGLISH_NLI = Pretrained("cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24")
 MULTILINGUAL_NLI = Pretrained("MoritzLaurer/mDeBERTa-v3-base-mnli-xnli", "8adb042d524ecd5c26d3e3ba0e3fbcf7e2d0864c")
-ALL = (MINILM, ENGLISH_NLI, MULTILINGUAL_NLI)
+LABSE = Pretrained("sentence-transformers/LaBSE", "836121a0533e5664b21c7aacc5d22951f2b8b25b")
+BEYOND_MINILM = frozenset({"as", "ml"})
+"""The languages that need LaBSE, which is four times the size."""
+USUAL = (MINILM, ENGLISH_NLI, MULTILINGUAL_NLI)

@@ -21,10 +21,15 @@ _LETTERS = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _ENDING = regex.compile(r"(?<=[a-z]{3})(?:'s|ies|ied|ing|e[sd]?|[sy])$")
 FUNCTION_WORDS = {
     "en": frozenset(
-        ["a", "an", "the", "this", "that", "these", "those", "i", "you", "he", "she", "it", "we", "they", "me", "him", "her", "us", "them", "my", "your", "his", "its", "our", "their", "who", "whom", "whose", "which", "what", "am", "is", "are", "was", "were", "be", "been", "being", "do", "does", "did", "have", "has", "had", "will", "would", "shall", "should", "can", "could", "may", "might", "must", "of", "in", "on", "at", "to", "for", "with", "by", "from", "as", "into", "about", "over", "than", "and", "or", "but", "so", "if", "then", "because", "while", "when", "where", "there", "here", "also", "very", "just", "such", "any", "some", "up", "out"]
+        """a an the this that these those i you he she it we they me him her us them my your his its our their
+    who whom whose which what am is are was were be been being do does did have has had will would shall
+    should can could may might must of in on at to for with by from as into about over than and or but
+    so if then because while when where there here also very just such any some up out""".split()
     ),
     "zh": frozenset(
-        ["的", "地", "得", "了", "着", "过", "是", "在", "和", "与", "及", "或", "也", "都", "就", "还", "又", "而", "但", "但是", "而且", "并", "并且", "把", "被", "对", "从", "向", "为", "以", "于", "之", "其", "这", "那", "这个", "那个", "这些", "那些", "我", "你", "他", "她", "它", "我们", "你们", "他们", "她们", "它们", "个", "一个", "吗", "呢", "吧", "啊", "将", "会", "要", "有", "很", "所", "中", "上", "等", "给", "让", "来", "去", "到", "们", "因为", "所以", "如果"]
+        """的 地 得 了 着 过 是 在 和 与 及 或 也 都 就 还 又 而 但 但是 而且 并 并且 把 被 对
+    从 向 为 以 于 之 其 这 那 这个 那个 这些 那些 我 你 他 她 它 我们 你们 他们 她们 它们 个
+    一个 吗 呢 吧 啊 将 会 要 有 很 所 中 上 等 给 让 来 去 到 们 因为 所以 如果""".split()
     ),
 }
 

@@ -4,6 +4,7 @@ Dynamic programming over sentence meanings finds the links that keep their order
 sentences are then paired up, and words decide whether a sentence at a link's edge belongs to it.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -21,7 +22,12 @@ ATTEMPTED = 0.12
 """Enough for a sentence that stands just where a source sentence is otherwise missing."""
 CROSSING = 0.88
 """What a link keeps of its gain for each sentence that it has on both sides beyond the first."""
-BELONGS, STRAY = 0.3, 0.12
+MATCH = 0.5
+"""The cosine from which two words are partners."""
+BELONGS, STRAY, RUN_ON = 0.25, 0.19, 0.65
+"""Shares of a sentence's content words that have partners in a link."""
+LENGTH = 0.35
+"""What a better fit of lengths adds to such a share."""
 TINY = 2.5
 
 
@@ -47,12 +53,15 @@ def align(blocks: Sequence[Block], targets: Sequence[Piece]) -> list[Bead]:
         theirs = np.stack([target.meaning for target in targets])
         cosines = unit(meanings) @ unit(theirs).T
         beads = _in_order(meanings, theirs)
-        words = _Words(blocks, targets)
+        words = _Words(blocks, targets, beads)
         for bead in beads:
             words.trim(bead)
-        beads = _with_moved(beads, cosines)
+        beads = _with_moved(
+            _with_moved(beads, meanings, theirs), meanings, theirs
+        )  # The first pass may free sentences for the second.
         words.absorb(beads)
         beads += _attempts(beads, cosines)
+        words.absorb_run_on(beads)
     free_sources, free_targets = _free(beads, len(blocks), len(targets))
     beads = sorted(beads + [Bead([index], []) for index in free_sources], key=lambda bead: bead.sources)
     for index in free_targets:
@@ -103,12 +112,14 @@ def _free(beads: Sequence[Bead], sources: int, targets: int) -> tuple[list[int],
     )
 
 
-def _with_moved(beads: list[Bead], cosines: Floats) -> list[Bead]:
+def _with_moved(beads: list[Bead], sources: Floats, targets: Floats) -> list[Bead]:
     """Pair leftovers that match well, best first. They also undo a poor link that only the order had made."""
-    strength = [float(cosines[np.ix_(bead.sources, bead.targets)].max()) for bead in beads]
-    held = np.zeros(len(cosines)), np.zeros(cosines.shape[1])
-    for bead, value in zip(beads, strength, strict=True):
-        held[0][bead.sources] = held[1][bead.targets] = value + 0.15
+    cosines, held = unit(sources) @ unit(targets).T, (np.zeros(len(sources)), np.zeros(len(targets)))
+    for bead in beads:
+        strength = float(cosines[np.ix_(bead.sources, bead.targets)].max()) + 0.15
+        if min(len(bead.sources), len(bead.targets)) > 1:  # It may be no more than neighbours in another order.
+            strength = float(unit(sources[bead.sources].sum(0)) @ unit(targets[bead.targets].sum(0))) - 0.001
+        held[0][bead.sources] = held[1][bead.targets] = strength
     candidates = np.argwhere(cosines > np.maximum(np.maximum.outer(*held), MOVED))
     moved: dict[int, int] = {}
     for source, target in sorted(candidates.tolist(), key=lambda pair: -cosines[pair[0], pair[1]]):
@@ -135,8 +146,9 @@ def _attempts(beads: Sequence[Bead], cosines: Floats) -> list[Bead]:
 class _Words:
     """Asks how many of a sentence's content words find their partner within a link."""
 
-    def __init__(self, blocks: Sequence[Block], targets: Sequence[Piece]) -> None:
+    def __init__(self, blocks: Sequence[Block], targets: Sequence[Piece], beads: Sequence[Bead]) -> None:
         self.blocks, self.targets = blocks, targets
+        self.usual = float(np.median([0, *(self._stretch(bead.sources, bead.targets) for bead in beads)]))
 
     def trim(self, bead: Bead) -> None:
         for side, members in enumerate((bead.sources, bead.targets)):
@@ -160,8 +172,21 @@ class _Words:
                 if options and (share >= BELONGS or tiny):
                     members[:] = sorted([*members, index])
 
+    def absorb_run_on(self, beads: Sequence[Bead]) -> None:
+        """A heading typed into the next sentence repeats its words, so only the length shows that it is there."""
+        for index in _free(beads, len(self.blocks), len(self.targets))[0]:
+            version = self.blocks[index][-1]
+            for bead in beads:
+                if index in (bead.sources[0] - 1, bead.sources[-1] + 1):
+                    written = [self.targets[place] for place in bead.targets]
+                    spare = sum(piece.size for piece in written) - sum(self.blocks[i][-1].size for i in bead.sources)
+                    found = (_content([version])[0] @ _content(written)[0].T).max(1) > MATCH + 0.1
+                    if spare > 0.6 * version.size and found.mean() >= RUN_ON:
+                        bead.sources = sorted([*bead.sources, index])
+                        break
+
     def _share(self, bead: Bead, side: int, index: int) -> float:
-        """The share of that sentence's content words in mutually best matches, were it in the bead."""
+        """The share of that sentence's content words in mutually best matches were it in the bead, and its fit."""
         sources, targets = (
             sorted({*members, index}) if s == side else members
             for s, members in enumerate((bead.sources, bead.targets))
@@ -174,10 +199,14 @@ class _Words:
             mutual = similarity.argmax(0)[similarity.argmax(1)] == np.arange(len(ours))
             mine = owners == (sources, targets)[side].index(index)
             shares.append(float((mutual & (similarity.max(1) > MATCH))[mine].mean()))
-        return sum(shares) / 2
+        without = [[i for i in members if s != side or i != index] for s, members in enumerate((sources, targets))]
+        fit = abs(self._stretch(*without) - self.usual) - abs(self._stretch(sources, targets) - self.usual)
+        return sum(shares) / 2 + LENGTH * min(max(fit, -0.5), 0.5)
 
-
-MATCH = 0.5
+    def _stretch(self, sources: list[int], targets: list[int]) -> float:
+        """How much longer the translation is than its model, as a logarithm."""
+        written, given = sum(self.targets[i].size for i in targets), sum(self.blocks[i][-1].size for i in sources)
+        return math.log((written + 3) / (given + 3))
 
 
 def _content(pieces: Sequence[Piece]) -> tuple[Floats, NDArray[np.int64]]:

@@ -1,13 +1,13 @@
-"""The costly pass: from a script's text to its links, features and findings. No script's result depends on another's."""
+"""The costly pass: from a script's text to its links, features and findings, whatever other scripts there are."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
-from language import encoder, entailment
+from language import entailment
 from language.linear import ARITHMETIC
-from language.pretrained import MINILM
+from language.pretrained import LABSE, USUAL
 from scoring import classic, features, reading, screening, sentences, storage
 from scoring.alignment import Bead
 from scoring.checks.running import suspects
@@ -46,11 +46,11 @@ class Analyser:
         storage.prefer(weights)
         classic.forget()
         names = storage.names("finder.*") + storage.names("trigram.*") + storage.names("cbow.*")
-        settings = [str(VERSION), ARITHMETIC, *(model.revision for model in (MINILM, *reading.MODELS.values()))]
+        settings = [str(VERSION), ARITHMETIC, *(model.revision for model in (*USUAL, LABSE))]
         self.signature = storage.digest(
             *map(str.encode, settings), *(storage.find(name).read_bytes() for name in names)
         )
-        self._prepare = lru_cache(maxsize=8)(lambda passage: (prepare(encoder.load(), passage), dict[Key, Verdict]()))
+        self._prepare = lru_cache(maxsize=8)(lambda passage: (prepare(passage), dict[Key, Verdict]()))
 
     def analyse(self, passage: Passage, texts: Sequence[str]) -> list[Analysis]:
         """Raises ModelUnavailableError if a model cannot be had, and ValueError for a text past the limit."""
@@ -108,7 +108,7 @@ def _layouts(prepared: Prepared, texts: Sequence[str]) -> Iterator[Layout]:
     lang = prepared.passage.target_lang
     written = [[sentence.cleaned for sentence in sentences.of(text, lang)] for text in texts]
     own = [[sentence for sentence in script if not screening.is_pasted(sentence, prepared)] for script in written]
-    embedded = iter(embed(encoder.load(), [sentence for script in own for sentence in script], lang))
+    embedded = iter(embed(prepared.encoder, [sentence for script in own for sentence in script], lang))
     for text, every, kept in zip(texts, written, own, strict=True):
         pieces = [next(embedded) for _ in kept]
         layout = lay_out(text, pieces, prepared) if pieces else Layout(flags=["empty"])
@@ -125,7 +125,7 @@ def _verdicts(prepared: Prepared, targets: dict[Key, Piece]) -> Iterator[tuple[K
     to_read: dict[Route, dict[Key, Pair]] = {route: {} for route in reading.MODELS}
     for key, target in targets.items():
         references = sorted(filter(None, prepared.renderings(key[0])), key=lambda reference: -cosine(reference, target))
-        pair = Pair(join([prepared.sources[index] for index in key[0]]), target, tuple(references))
+        pair = Pair(join([prepared.sources[index] for index in key[0]]), target, tuple(references), len(key[0]))
         if any(reference.text == target.text for reference in references):
             yield key, Verdict(None, {}, [])
         elif screening.is_other_language(target.text, target.lang):

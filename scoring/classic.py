@@ -12,6 +12,8 @@ from scoring.cbow import WordVectors
 from scoring.trigram import TrigramModel
 
 _CHRF = CHRF(char_order=4)
+FLUENT = 0.3
+"""The gain in log probability a word that about nine in ten correct sentences pass."""
 
 
 def units(text: str, lang: str) -> list[str]:
@@ -61,4 +63,10 @@ def _fluency(text: str, lang: str) -> dict[str, float]:
         return {}
     estimates = model.estimates([units(text, lang)])
     gain = np.log(model.lambdas @ estimates / estimates[2])
-    return {"trigram": float(gain.mean()), "unseen_pairs": float((estimates[1] == 0).mean())}
+    # A few words may be oddly ordered by chance, but many words are not.
+    jumbled = max(FLUENT - float(gain.mean()), 0) * min(len(gain), 36) ** 0.5
+    return {
+        "trigram": float(gain.mean()),
+        "trigram_jumbled": jumbled,
+        "unseen_pairs": float((estimates[1] == 0).mean()),
+    }

@@ -28,9 +28,8 @@ def inflected(word: str, ending: str) -> str:
 @cache
 def table(lang: str) -> dict[str, tuple[frozenset[str], frozenset[str]]]:
     """For each listed word, in each of its forms: the words that agree with it, and those that exclude it."""
-    path = FOLDER / f"contrasts.{lang}.txt"
     agreeing, excluding = defaultdict(set), defaultdict(set)
-    for line in path.read_text(encoding="utf-8").splitlines()[1:] if path.exists() else []:
+    for line in _lines(lang):
         for ending in ENDINGS if lang == "en" and len(line.split("|")[0]) > 3 else [""]:
             parts = [{inflected(word, ending) for word in part.split()} for part in line.split("|")]
             for part in parts:
@@ -38,3 +37,16 @@ def table(lang: str) -> dict[str, tuple[frozenset[str], frozenset[str]]]:
                     agreeing[word] |= part
                     excluding[word] |= set().union(*parts) - part
     return {word: (frozenset(agreeing[word]), frozenset(excluding[word])) for word in agreeing}
+
+
+@cache
+def base_forms(lang: str) -> dict[str, str]:
+    """For each form of a listed word, the word as it is listed."""
+    listed = [word for line in _lines(lang) for word in line.replace("|", " ").split()]
+    endings = ENDINGS if lang == "en" else [""]
+    return {inflected(word, ending): word for ending in endings[::-1] for word in listed if len(word) > 2 or not ending}
+
+
+def _lines(lang: str) -> list[str]:
+    path = FOLDER / f"contrasts.{lang}.txt"
+    return path.read_text(encoding="utf-8").splitlines()[1:] if path.exists() else []

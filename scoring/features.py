@@ -21,7 +21,7 @@ def features(pair: Pair, judgement: Judgement) -> dict[str, float]:
 def of_texts(pair: Pair) -> dict[str, float]:
     reference = pair.reference
     found = classic.features(pair.target.text, reference.text if reference else None, pair.target.lang)
-    found |= {"size": math.log(pair.source.size + 2), "has_reference": float(bool(reference))}
+    found |= {"size": math.log(pair.source.size / pair.sentences + 2), "has_reference": float(bool(reference))}
     for name, other in ("source", pair.source), ("reference", reference):
         if other:
             precision, recall = matching(pair.target, other)

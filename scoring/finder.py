@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -47,7 +47,7 @@ class Judgement:
 class Head(nn.Module):
     """Each word sees its own states, its neighbours', and the mean of its pair's."""
 
-    def __init__(self, width: int, dropout: float = 0.1) -> None:
+    def __init__(self, width: int, dropout: float = 0.05) -> None:
         super().__init__()
         self.states, self.clues = nn.Linear(width, HIDDEN), nn.Linear(CLUES, HIDDEN)
         self.mix = nn.Linear(4 * HIDDEN, HIDDEN)
@@ -65,7 +65,7 @@ class Head(nn.Module):
 
 
 class Finder(nn.Module):
-    """The mean of several heads, each trained without a different part of the data."""
+    """The mean of several heads, each trained on a different part of the data."""
 
     mean: Tensor
     deviation: Tensor
@@ -83,7 +83,7 @@ class Finder(nn.Module):
         return judge(list(self.heads), self.standardise(reading.states), reading.clues, reading.verdict)
 
     def save(self, path: Path) -> None:
-        save_file({name: tensor.half() for name, tensor in self.state_dict().items()}, path)
+        path.write_bytes(save({name: tensor.half() for name, tensor in self.state_dict().items()}))
 
     @classmethod
     def load(cls, path: Path) -> "Finder":

@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from language.encoder import Encoder, covering
 from language.sentences import paragraphs
 from scoring import sentences
 from scoring.alignment import Bead, Block, align
 from scoring.pieces import Piece, cosine, embed, join
 from scoring.records import Passage
-
-if TYPE_CHECKING:
-    from language.encoder import Encoder
 
 Renderings = dict[int, tuple[range, Piece]]
 """A reference: for each source sentence that it renders, all those that it renders together with it, and how."""
@@ -20,6 +17,7 @@ Renderings = dict[int, tuple[range, Piece]]
 @dataclass(frozen=True)
 class Prepared:
     passage: Passage
+    encoder: Encoder
     indexes: list[int]
     """Each source sentence's place among the passage's segments."""
     sources: list[Piece]
@@ -40,17 +38,18 @@ class Prepared:
         return found
 
 
-def prepare(encoder: "Encoder", passage: Passage) -> Prepared:
+def prepare(passage: Passage) -> Prepared:
     split = sentences.of(passage.source, passage.source_lang, passage.segments)
     if not split:
         raise ValueError("The source has no text.")
+    encoder = covering(passage.source_lang, passage.target_lang)
     sources = embed(encoder, [sentence.cleaned for sentence in split], passage.source_lang)
     references = [_renderings(encoder, passage, sources, reference) for reference in passage.references]
     context = " ".join([*(source.text for source in sources), *passage.references])
-    return Prepared(passage, [sentence.place for sentence in split], sources, references, context)
+    return Prepared(passage, encoder, [sentence.place for sentence in split], sources, references, context)
 
 
-def _renderings(encoder: "Encoder", passage: Passage, sources: list[Piece], reference: str) -> Renderings:
+def _renderings(encoder: Encoder, passage: Passage, sources: list[Piece], reference: str) -> Renderings:
     """A reference may cover only part of the source."""
     lang = passage.target_lang
     pieces = embed(encoder, [sentence.cleaned for sentence in sentences.of(reference, lang)], lang)

@@ -26,6 +26,8 @@ class Pair:
     target: Piece
     references: tuple[Piece, ...] = ()
     """The closest to the target first."""
+    sentences: int = 1
+    """How many of the source's it spans."""
 
     @property
     def reference(self) -> Piece | None:

@@ -14,8 +14,8 @@ SCRIPTS = {
     "Arabic": "ar fa ur", "Devanagari": "hi mr", "Bengali": "as", "Malayalam": "ml", "Hebrew": "he", "Gujarati": "gu",
 }  # fmt: skip
 _IN_BRACKETS = regex.compile(r"[(（][^()（）]*[)）]")
-_CLAUSE = regex.compile(r"[^,，;；:：.。!！?？]+")
-UNMATCHED = 0.25
+_CLAUSE = regex.compile(r"(?:[^,，;；:：.。!！?？]|(?<=\d)[.,:](?=\d))+")
+UNMATCHED = 0.2
 """A clause with at most this share of its content words matched is missing, if the sentence is short by as much."""
 
 
@@ -47,7 +47,12 @@ def omitted(case: Case) -> Iterator[Suspect]:
     for clause in _CLAUSE.finditer(source.text):
         inside = np.array([clause.start() <= token.start < clause.end() for token in source.tokens]) & source.content
         share = size(clause[0]) / source.size
-        missing = inside.sum() >= 3 and share < 0.8 and matched[inside].mean() <= UNMATCHED and shortfall > 0.6 * share
+        missing = (
+            inside.sum() >= 3
+            and share < 0.8
+            and matched[inside].mean() <= UNMATCHED
+            and shortfall > max(0.8 * share, 0.15)
+        )
         if missing and case.judgement.other_cost > 1.5:
             start = clause.start() + len(clause[0]) - len(clause[0].lstrip())
             yield Suspect(start, clause.end(), "omission", "omission", MAJOR, "source", exact=False)

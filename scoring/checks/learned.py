@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+import numpy as np
+
 from scoring.checks.suspects import Case, Suspect
 from scoring.finder import KINDS
 from scoring.marking import FLUENCY
@@ -10,25 +12,30 @@ from scoring.tariff import MAJOR, MINOR
 
 PEAK, EDGE = 0.45, 0.25
 """A finding needs one word as likely as PEAK to be wrong, and takes in neighbours as likely as EDGE."""
-GRAVE = 0.6
+GRAVE, CERTAIN = 0.5, 0.9
+"""The probability of a major error that makes a finding major; and that which does so against a verdict of entailment."""
+CONTRADICTED = 0.95
+REVERSAL, SLIP = 2.5, 0.6
+"""Added to the network's penalty: the machine translations that it learnt from seldom contradict or break grammar."""
 LONGEST = 8
 
 
 def check(case: Case) -> Iterator[Suspect]:
     judged, tokens = case.judgement, case.target.tokens
-    for doubted, run in groupby(range(len(tokens)), key=lambda place: judged.error[place] > EDGE):
+    # When a sentence contradicts its reference, the likeliest word is blamed on less evidence.
+    culprit = int(judged.major.argmax()) if case.contradiction > CONTRADICTED and judged.major.max() > EDGE else -1
+    for doubted, run in groupby(range(len(tokens)), key=lambda place: judged.error[place] > EDGE or place == culprit):
         places = list(run)
-        peak = max(places, key=judged.error.__getitem__)
-        if not doubted or judged.error[peak] < PEAK:
+        if not doubted or (judged.error[places].max() < PEAK and culprit not in places):
             continue
-        while len(places) > LONGEST:
-            places.pop(
-                0
-                if places[0] != peak and (places[-1] == peak or judged.error[places[0]] < judged.error[places[-1]])
-                else -1
-            )
+        first = int(np.convolve(judged.error[places], np.ones(min(len(places), LONGEST)), "valid").argmax())
+        span = tokens[places[first]].start, tokens[places[first : first + LONGEST][-1]].end
         kind = KINDS[int((judged.error[places] @ judged.kind[places]).argmax())]
-        major = kind not in FLUENCY and judged.major[places].max() > GRAVE
-        yield Suspect(
-            tokens[places[0]].start, tokens[places[-1]].end, kind, kind, MAJOR if major else MINOR, exact=False
-        )
+        if kind in FLUENCY:
+            slip = kind in ("grammar", "spelling")
+            yield Suspect(*span, kind, kind, SLIP if slip else MINOR, exact=slip)
+        elif culprit in places:
+            yield Suspect(*span, kind, kind, REVERSAL, grave=True)
+        else:
+            major = judged.major[places].max() > (CERTAIN if case.entailment > 0.8 else GRAVE)
+            yield Suspect(*span, kind, kind, MAJOR if major else MINOR, exact=False)

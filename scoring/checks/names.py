@@ -10,6 +10,7 @@ from rapidfuzz import fuzz, process
 
 from language.words import Word, is_content
 from scoring.checks import romanisation
+from scoring.checks.spelling import dictionary
 from scoring.checks.suspects import Case, Suspect
 from scoring.pieces import Piece
 
@@ -51,12 +52,7 @@ def _wrong_pinyin(case: Case) -> Iterator[Word]:
     """A Chinese name that the source does not spell, where one that it does spell is missing."""
     if case.source.lang != "zh":
         return
-    strangers = [
-        name
-        for name in _names(case.target)
-        if len(parts := _unknown_parts(name, case)) and all(map(romanisation.is_pinyin, name.text.split()[-2:]))
-        and any(romanisation.is_pinyin(part) and not romanisation.spells(part, case.context or case.source.text) for part in parts)
-    ]  # fmt: skip
+    strangers = [name for name in _names(case.target) if _is_unspelt_pinyin(name, case)]
     if not strangers:
         return
     written = [part for name in _names(case.target) for part in name.text.split()]
@@ -72,15 +68,26 @@ def _wrong_pinyin(case: Case) -> Iterator[Word]:
         yield from (name for name in strangers if case.doubt(name.start, name.end) > (0.1 if case.references else 0.3))
 
 
+def _is_unspelt_pinyin(name: Word, case: Case) -> bool:
+    """Common English words are passed over: "China" and "Chinese" read as pinyin too."""
+    if not all(map(romanisation.is_pinyin, name.text.split()[-2:])):
+        return False
+    parts = (
+        part for part in _unknown_parts(name, case) if len(part) < 5 or dictionary().get(part.lower(), 9999) > 5000
+    )
+    return any(romanisation.is_pinyin(part) and not romanisation.spells(part, case.context) for part in parts)
+
+
 def _unlike_the_references(case: Case) -> Iterator[Word]:
     """A name that no reference has, which the error finder doubts too, in the place of a name that is missing."""
     if not (reference := case.pair.reference):
         return
     written = [token.text for token in case.target.tokens]
     missing = [name for name in _names(reference) if not all(_is_among(part, written) for part in name.text.split())]
-    for name in _names(case.target) if missing else []:
-        parts = _unknown_parts(name, case)
-        if parts and case.doubt(name.start, name.end) > DOUBTED and _stands_for(name, missing, case.target, reference):
+    for name in _names(case.target) if missing and case.contradiction > 0.5 else []:
+        unknown = _unknown_parts(name, case) == name.text.split()
+        doubted = case.doubt(name.start, name.end) > DOUBTED or (case.contradiction > 0.95 and len(missing) <= 2)
+        if unknown and doubted and _stands_for(name, missing, case.target, reference):
             yield name
 
 
@@ -112,7 +119,8 @@ def _names(piece: Piece) -> list[Word]:
                 found.append(Word(word, at, at + len(word)))
             at += len(word)
         return found
-    if piece.lang == "de":  # Every noun has a capital.
+    capitals = sum(token.text[0].isupper() for token in piece.tokens)
+    if piece.lang == "de" or capitals > max(0.6 * len(piece.tokens), 4):  # German nouns, and titles, have capitals too.
         return []
     return [
         Word(match[0], *match.span())

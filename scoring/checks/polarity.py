@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import regex
 
+from language.words import is_word
 from scoring import contrasts
 from scoring.checks.suspects import Case, Suspect
 from scoring.pieces import Piece
@@ -11,24 +13,26 @@ from scoring.tariff import MAJOR
 
 NEGATORS = {
     "en": r"not|no|never|cannot|\w+n't|none|nobody|nothing|nowhere|neither|nor|without|hardly|unable",
-    "zh": r"(?!不[仅但过断管论少久得禁错同]|非[常洲]|未来|无[论数线疑]|.*得不)(?:[并绝从毫永决尚也都还而就]?[不没未无非]|别|勿).{0,2}|.不.",
+    "zh": r"(?!不[仅但过断管论少久得禁错同]|非[常洲]|未来|无[论数线疑]|.*得不)"
+    r"(?:[并绝从毫永决尚也都还而就]?[不没未无非]|别|勿).{0,2}|.不.",
     "de": r"nicht|kein\w*|nie|niemals|nichts|niemand|ohne",
     "es": r"no|nunca|jamás|nada|nadie|ningun\w*|ningún|sin",
     "fr": r"pas|jamais|aucune?|rien|sans",
     "ru": r"не|нет|без|нельзя",
 }
-SURE = 0.9
-"""The probability of contradiction at which a difference in negation is taken for an error, not a rewording."""
-DOUBTED = 0.3
+SURE = 0.75
+"""The probability of contradiction at which a difference is taken for an error, and not a rewording."""
+DOUBTED = 0.4
+"""The error finder's doubt that does as well."""
 
 
 def check(case: Case) -> Iterator[Suspect]:
     ours, models = _negators(case.target), (case.source, *case.references)
     known = [len(_negators(piece)) for piece in models if piece.lang in NEGATORS]
-    if case.target.lang in NEGATORS and known and case.contradiction > SURE:
+    if case.target.lang in NEGATORS and known:
         if len(ours) > max(known):
             yield from _added(case, ours)
-        elif len(ours) < min(known):
+        elif len(ours) < min(known) and case.contradiction > SURE:
             yield from _lost(case)
     yield from _contrasts(case, negated=any(len(_negators(piece)) != len(ours) for piece in case.references))
 
@@ -41,7 +45,7 @@ def _negators(piece: Piece) -> list[int]:
 def _added(case: Case, places: list[int]) -> Iterator[Suspect]:
     place, tokens = max(places, key=case.judgement.error.__getitem__), case.target.tokens
     last = tokens[place + 1] if place + 1 < len(tokens) and tokens[place + 1].text.isalpha() else tokens[place]
-    if case.doubt(tokens[place].start, last.end) > DOUBTED:
+    if case.judgement.error[place] > (DOUBTED if case.contradiction < SURE else 0.1) and case.entailment < 0.9:
         yield Suspect(tokens[place].start, last.end, "negation", "negation", MAJOR)
 
 
@@ -52,12 +56,12 @@ def _lost(case: Case) -> Iterator[Suspect]:
         return
     kept = target.vectors[_negators(target)]
     place = min(places, key=lambda place: (kept @ premise.vectors[place]).max(initial=0))
-    partners = (premise.vectors[max(place - 1, 0) : place + 2] @ target.vectors.T).argmax(1)
-    centre = int(partners[-1])
-    near = [int(partner) for partner in partners if abs(partner - centre) <= 2] + [max(centre - 1, 0)]
-    start, end = target.tokens[min(near)].start, target.tokens[max(near)].end
-    if case.doubt(0, len(target.text)) > DOUBTED:
-        yield Suspect(start, end, "negation", "negation_lost", MAJOR)
+    partners = (premise.vectors[place : place + 2] @ target.vectors.T).argmax(1)
+    blame = case.judgement.major + 0.15 * np.isin(np.arange(len(target.tokens)), partners)
+    centre = int(blame.argmax())
+    if case.judgement.error[centre] > 0.1:
+        start = target.tokens[centre - (centre > 0 and is_word(target.tokens[centre - 1].text))].start
+        yield Suspect(start, target.tokens[centre].end, "negation", "negation_lost", MAJOR)
 
 
 def _contrasts(case: Case, negated: bool) -> Iterator[Suspect]:
@@ -65,18 +69,25 @@ def _contrasts(case: Case, negated: bool) -> Iterator[Suspect]:
     table, reference = contrasts.table(case.target.lang), case.pair.reference
     if not reference or negated:
         return
-    ours = _forms(case.target)
+    ours, theirs = _forms(case.target), _forms(reference)
     approved = {form for each in case.references for form in _forms(each)}
-    for place, form in enumerate(ours):
-        if form not in table or table[form][0] & approved:
+    for place, (form, token) in enumerate(zip(ours, case.target.tokens, strict=True)):
+        if form not in table or table[form][0] & approved or not case.target.content[place]:
             continue
-        partner = _forms(reference)[int((reference.vectors @ case.target.vectors[place]).argmax())]
-        token = case.target.tokens[place]
-        replaced = partner in table[form][1] and table[partner][0].isdisjoint(ours)
-        if replaced and case.contradiction > 0.5 and case.doubt(token.start, token.end) > DOUBTED:
-            yield Suspect(token.start, token.end, "mistranslation", "contrast", MAJOR)
+        for other in (reference.vectors @ case.target.vectors[place]).argsort()[-2:]:
+            replaced = theirs[other] in table[form][1] and table[theirs[other]][0].isdisjoint(ours)
+            # Where a word beside it is the reference's too, a change of viewpoint (buy for sell) is unlikely.
+            in_place = any(_neighbour(ours, place, step) == _neighbour(theirs, other, step) for step in (-1, 1))
+            if replaced and (in_place or case.contradiction > SURE or case.judgement.error[place] > 0.15):
+                yield Suspect(token.start, token.end, "mistranslation", "contrast", MAJOR)
+
+
+def _neighbour(forms: list[str], place: int, step: int) -> str | object:
+    """Equal to another only if both are the same word."""
+    found = forms[place + step] if 0 <= place + step < len(forms) else ""
+    return found if len(found) > (3 if found.isascii() else 1) else object()
 
 
 def _forms(piece: Piece) -> list[str]:
-    table = contrasts.table(piece.lang)
-    return [token.text if token.text in table else token.text.lower() for token in piece.tokens]
+    bases = contrasts.base_forms(piece.lang)
+    return [bases.get(token.text) or bases.get(token.text.lower(), token.text.lower()) for token in piece.tokens]

@@ -1,8 +1,15 @@
 """Pinyin, by which a Chinese name is known in other scripts."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import regex
+
+_SYLLABLE = (
+    r"(?:[zcs]h|[dtnlgkhrzcs])(?:a[io]?|[ae]ng?|e|ei|ong|ou|u[aino]?|uai|uang?)|[bpmfw](?:a[io]?|[ae]ng?|ei|ou?|u)"
+    r"|(?:[zcs]h|[rzcs])i|[bpmdtnljqx]i(?:a|ao|ang?|e|ng?|ong|u)?|[jqxy]u(?:e|a?n)?|y(?:ao?|ang?|e|i|ing?|ong|ou)"
+    r"|(?<![a-z])(?:a[io]|ang?|e[nr]|ou)|'"
+)
+_PINYIN = regex.compile(f"(?:{_SYLLABLE}){{1,4}}")
 
 
 @lru_cache(maxsize=64)
@@ -26,13 +33,4 @@ def spells(word: str, chinese: str) -> bool:
 
 
 def is_pinyin(word: str) -> bool:
-    return bool(_pinyin().fullmatch(word.casefold().removesuffix("'s")))
-
-
-@cache
-def _pinyin() -> "regex.Pattern[str]":
-    initial, final = (
-        "(?:[zcs]h|[bpmfdtnlgkhjqxrzcswy])",
-        "(?:[iu]?(?:a[ino]?|ang)|e[in]?|eng|i?ong|ou?|i[enu]?|ing|u[eino]?)",
-    )
-    return regex.compile(f"(?:{initial}{final}|'?(?:a[ino]?|ang|e[nr]|ou)){{1,3}}")
+    return bool(_PINYIN.fullmatch(word.casefold().removesuffix("'s")))

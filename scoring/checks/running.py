@@ -1,11 +1,11 @@
 """All the checks, in their order of precedence."""
 
-from scoring.checks import coverage, figures, glossary, grammar, learned, names, polarity, spelling
+from scoring.checks import agreement, coverage, figures, glossary, grammar, learned, names, polarity, spelling
 from scoring.checks.suspects import Case, Suspect
 
 CHECKS = (
     glossary.check, figures.check, coverage.untranslated, polarity.check, names.check, spelling.check, grammar.check,
-    coverage.omitted, learned.check,
+    agreement.check,    coverage.omitted, learned.check,
 )  # fmt: skip
 
 
@@ -16,7 +16,7 @@ def suspects(case: Case) -> list[Suspect]:
     for check in CHECKS:
         for new in check(case):
             taken = [(old.start, old.end) for old in found if old.side == new.side]
-            if new.side == "target" and check not in (glossary.check, grammar.check):
+            if new.side == "target" and check not in (glossary.check, grammar.check, agreement.check):
                 taken += accepted
             if not any(start < new.end and new.start < end for start, end in taken):
                 found.append(new)

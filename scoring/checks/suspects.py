@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from scoring.finder import Judgement
+from scoring.finder import KINDS, Judgement
 from scoring.pieces import Piece
 from scoring.reading import Pair
 from scoring.records import Category, Severity, Side, Term
@@ -52,10 +52,15 @@ class Case:
         return self.pair.references
 
     @property
+    def entailment(self) -> float:
+        return float(self.judgement.verdict[0])
+
+    @property
     def contradiction(self) -> float:
         return float(self.judgement.verdict[2])
 
-    def doubt(self, start: int, end: int) -> float:
-        """The error finder's highest probability of an error in this stretch of the target."""
+    def doubt(self, start: int, end: int, kind: Category | None = None) -> float:
+        """The error finder's highest probability of an error, or of one of this kind, in a stretch of the target."""
         touched = [start < token.end and token.start < end for token in self.target.tokens]
-        return float(np.max(self.judgement.error, where=touched, initial=0))
+        share = self.judgement.kind[:, KINDS.index(kind)] if kind else 1
+        return float(np.max(self.judgement.error * share, where=touched, initial=0))

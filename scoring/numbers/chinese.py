@@ -14,6 +14,7 @@ from scoring.numbers.quantity import (
     WEEKDAY,
     Quantity,
     clock,
+    fraction,
     measured,
     with_short_year,
 )  # fmt: skip
@@ -30,6 +31,7 @@ _FOUND = regex.compile(
     rf"""(?:星期|礼拜|(?<![一两每\d])周)(?P<weekday>[一二三四五六日天])
     | (?P<percent>百分之)(?P<number>{_NUMBER})
     | (?P<parts>{_NUMBER})分之(?P<number>{_NUMBER})
+    | (?<![\d/])(?P<number>[1-4])/(?P<parts>[2-5])(?![\d/])
     | (?P<hour>\d\d?|二?十[一二三四]?|{_DIGIT})\ ?(?:[:：](?P<minute>\d\d)(?!\d)
         | [点时](?!{_DIGIT}(?![十分刻]|[一二三四五六七八九]分))(?:(?P<minute>半|[一三]刻|{_NUMBER})分?)?)
     | (?P<vague>[几数上](?=[十百千万亿])(?<!上(?=十)))?(?P<number>{_NUMBER})(?P<vague>几)?(?:\ ?(?P<kind>月|成|折|个?半))?
@@ -72,8 +74,7 @@ def _quantity(text: str, match: "regex.Match[str]", figurative: bool) -> Quantit
     if match["percent"]:
         return Quantity(start, end, values, True, PERCENT)
     if match["parts"]:
-        whole = _values(match["parts"])[0] or 1
-        return Quantity(start, end, (values[0] / whole, values[0], whole, round(100 * values[0] / whole)))
+        return fraction(start, end, values[0], _values(match["parts"])[0])
     firm = not (figurative or match["vague"] or match["number"] in ("一", "零", "百", "千", "万"))
     if match["kind"] == "月":
         return Quantity(start, end, values, values[0] <= 12, MONTH)

@@ -13,12 +13,14 @@ from scoring.numbers.quantity import (
     WEEKDAY,
     Quantity,
     clock,
+    fraction,
     measured,
     with_short_year,
 )
 
-_SMALL = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"]
-_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen""".split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 CARDINALS = {word: value for value, word in enumerate(_SMALL)} | {word: 20 + 10 * i for i, word in enumerate(_TENS)}
 ORDINALS = {regex.sub("y$", "ie", word) + "th": value for word, value in CARDINALS.items() if value > 3} | {
     "first": 1, "second": 2, "third": 3, "fifth": 5, "eighth": 8, "ninth": 9, "twelfth": 12,
@@ -29,12 +31,12 @@ LOOSE = {
     "half": (0.5, 50, 30, 6, 2, 1), "halved": (0.5, 50), "quarter": (0.25, 25, 15, 4, 1), "quarters": (4,), "once": (1,),
     "twice": (2, 1), "both": (2,), "couple": (2,), "pair": (2,), "double": (2, 1), "doubled": (2, 1), "dual": (2,),
     "triple": (3, 2), "tripled": (3, 2), "quadrupled": (4, 3, 2), "decade": (10,), "decades": (10,), "century": (100,),
-    "fortnight": (2, 14), "centenary": (100,), "centennial": (100,), "noon": (12,), "midnight": (12, 0, 24),
+    "millennium": (1000,), "millennia": (1000,), "fortnight": (2, 14), "centenary": (100,), "centennial": (100,), "noon": (12,), "midnight": (12, 0, 24),
 } | {f"{word}s": (value,) for word, value in (ORDINALS | SCALES).items()} | {
     word[:-1] + "ies": (CARDINALS[word],) for word in _TENS
 }  # fmt: skip
-MONTHS = ["January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"]
-WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
+MONTHS = "January February March April May June July August September October November December".split()
+WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _DATES = {form: (i + 1, MONTH) for i, name in enumerate(MONTHS) for form in (name, name[:3], name[:4])} | {
     form: (i + 1, WEEKDAY) for i, name in enumerate(WEEKDAYS) for form in (name, name + "s")
 }
@@ -42,6 +44,9 @@ _FOUND = regex.compile(
     r"""(?x)
     (?<![\d.,])(?P<hour>\d\d?|\b\L<small>)(?:[:.](?P<minute>\d\d))?\ ?(?P<half>[ap])\.?m\b\.?
     | (?<![\d.,])(?P<hour>\d\d?):(?P<minute>\d\d)(?!\d)
+    | \b(?P<part>\L<small>|an?)[ -](?P<whole>quarter|(?!first|second)\L<ordinals>)s?\b
+    | \b(?P<part>\L<small>)\ (?:in|out\ of)\ (?:every\ )?(?P<whole>\L<small>)\b
+    | (?<![\d/])(?P<part>[1-4])/(?P<whole>[2-5])(?![\d/])
     | (?:(?P<digits>\d{1,3}(?:,\ ?\d{3}|\ 000)+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?)(?:(?P<short>\L<short>)\b|(?:st|nd|rd|th|'?s)\b)?
        | \b(?P<word>\L<cardinals>|\L<scales>|\L<ordinals>)\b | \b(?P<word>half)\ a(?=\ \L<scales>))
       (?:(?<!\d)[ -](?P<word>\L<cardinals>|\L<ordinals>)\b | [ -](?P<word>\L<scales>)\b
@@ -62,6 +67,8 @@ def read(text: str) -> Iterator[Quantity]:
         if hour := match["hour"]:
             half = {"a": MORNING, "p": EVENING}.get((match["half"] or "").lower())
             yield clock(start, end, float(CARDINALS.get(hour.lower(), hour)), float(match["minute"] or 0), half)
+        elif match["part"]:
+            yield _fraction(match)
         elif match["loose"]:
             yield Quantity(start, end, LOOSE[match["loose"].lower()], firm=False)
         elif date := match["date"]:
@@ -69,6 +76,15 @@ def read(text: str) -> Iterator[Quantity]:
             yield Quantity(start, end, (value,), date in MONTHS + WEEKDAYS and (date != "May" or start > 0), unit)
         else:
             yield _number(text, match)
+
+
+def _fraction(match: "regex.Match[str]") -> Quantity:
+    """ "A third" may be an ordinal, "a quarter" fifteen minutes, and "one in five" two numbers."""
+    names = CARDINALS | ORDINALS | {"a": 1, "an": 1, "quarter": 4}
+    part, whole = (float(names.get(match[name].lower(), match[name])) for name in ("part", "whole"))
+    found = fraction(*match.span(), part, whole)
+    loosely = (whole, 15, part) if match["whole"] == "quarter" else (whole, part)
+    return replace(found, values=found.values + loosely[: 3 if part > 1 else -1])
 
 
 def _number(text: str, match: "regex.Match[str]") -> Quantity:

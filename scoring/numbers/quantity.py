@@ -43,6 +43,7 @@ _UNITS = {
     ("time", 31_557_600): "years?|周?年(?![代级])|周?岁",
     ("time", 315_576_000): "decades?",
     ("time", 3_155_760_000): "centur(?:y|ies)|个世纪",
+    ("time", 31_557_600_000): "millenni(?:um|a)",
     ("share", 1): r"%|per ?cent\b(?! point)",
     ("money", 1): "yuan|RMB|元人民币|元(?![宵旦素])",
     ("money", 7): r"(?:US |U\.S\. )?dollars?|美元|美金",
@@ -67,6 +68,9 @@ class Quantity:
     unit: Unit | None = None
 
     def equals(self, other: "Quantity") -> bool:
+        """Friday is not five years, but a bare 5 may be either."""
+        if self.unit and other.unit and (self.unit in (MONTH, WEEKDAY) or other.unit in (MONTH, WEEKDAY)):
+            return self.unit == other.unit and self.values[0] == other.values[0]
         return any(math.isclose(ours, theirs, rel_tol=1e-6) for ours in self.values for theirs in other.values)
 
     def converts_to(self, other: "Quantity") -> bool:
@@ -94,6 +98,12 @@ def measured(text: str, start: int, end: int, values: tuple[float, ...], firm: b
 def with_short_year(value: float) -> tuple[float, ...]:
     """1980 is also the 80 of 八十年代 and of '80."""
     return (value, value % 100) if 1500 <= value < 2100 and value.is_integer() else (value,)
+
+
+def fraction(start: int, end: int, part: float, whole: float) -> Quantity:
+    """A third is also 33%."""
+    share = part / (whole or 1)
+    return Quantity(start, end, (share, round(100 * share), round(100 * share, 1)))
 
 
 def clock(start: int, end: int, hour: float, minute: float, half: Unit | None) -> Quantity:

@@ -13,31 +13,40 @@ from torch.nn import functional
 from language.linear import BFLOAT16, DEVICE
 from scoring.finder import Head, Judgement, judge
 from scoring.reading import TARGET
-from scoring.training.corpus import VALIDATION_FOLD
+from scoring.training.corpus import VALIDATION_FOLD, Example
 from scoring.training.readings import STEP, Row
 
 log = logging.getLogger(__name__)
-HEADS = 3
+SECOND_HALF = ("wmt21-news", "wmt21-ted", "biomedical")
+UNSEEN = "students.en-zh"
+"""Its three texts are kept from the finder, so that each can be held out by training only the network again."""
 EPOCHS = 4
 BATCH = 40
 RATE, DECAY = 2e-3, 0.1
 WITHIN, ABSOLUTE = 1.0, 0.25
 """Weights of the penalty's error among the translations of one sentence, which is what ranks a class, and overall."""
+ONE_RATER = 0.5
+"""The weight of a penalty that is not the mean of three raters'."""
 
 
 def train_heads(rows: Sequence[Row]) -> list[Head]:
-    """Head n never sees the folds that leave remainder n, so the network can learn from its honest mistakes."""
-    return [
-        train_head(
-            [row for row in rows if row.example.fold != VALIDATION_FOLD and row.example.fold % HEADS != n], seed=n
-        )
-        for n in range(HEADS)
-    ]
+    """One on each half of the corpora, and one on both.
+
+    A head learns the habits of the systems and raters that it is shown. The network must learn how far to trust it on
+    work unlike theirs, so it learns from each half as the other half's head judges it.
+    """
+    rows = [row for row in rows if row.example.fold != VALIDATION_FOLD and row.example.corpus != UNSEEN]
+    halves = ([row for row in rows if _half(row.example) == half] for half in (0, 1))
+    return [train_head(part, seed) for seed, part in enumerate([*halves, rows])]
 
 
 def held_out_judgement(heads: Sequence[Head], row: Row) -> Judgement:
-    unseen = heads if row.example.fold == VALIDATION_FOLD else [heads[row.example.fold % HEADS]]
+    unseen = heads if row.example.corpus == UNSEEN else [heads[1 - _half(row.example)]]
     return judge(unseen, row.states * STEP, row.clues, row.verdict)
+
+
+def _half(example: Example) -> int:
+    return example.fold % 2 if example.corpus == "synthetic" else int(example.corpus in SECOND_HALF)
 
 
 def train_head(rows: Sequence[Row], seed: int) -> Head:
@@ -95,5 +104,6 @@ def _loss(head: Head, batch: list[list[Row]]) -> Tensor:
     # Raters differ more over long sentences, so an error there counts for less.
     miss = (cost - torch.minimum(tensor([row.example.penalty for row in rows]).float(), most)) / (most / 25).sqrt() / 4
     within = miss - (miss.new_zeros(len(batch)).index_add(0, groups, miss) / groups.bincount())[groups]
-    penalties = WITHIN * within.square().mean() + ABSOLUTE * miss.square().mean()
+    trust = tensor([ONE_RATER if row.example.corpus in SECOND_HALF else 1 for row in rows]).float()
+    penalties = (trust * (WITHIN * within.square() + ABSOLUTE * miss.square())).mean()
     return penalties + 2 * ((spans + 0.5 * kinds) * located).mean()

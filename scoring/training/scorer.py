@@ -45,8 +45,7 @@ def train(data: Path, output: Path, work: Path, without: Collection[str] = ()) -
 
 def _train_finder(rows: Sequence[Row], finder: Finder, path: Path) -> Iterator[Entry]:
     """Each row with the features that a head which never saw it gives."""
-    # The Chinese students' three texts are kept from the finder, so that each can be held out by training only the network.
-    heads = finders.train_heads([row for row in rows if row.example.corpus != "students.en-zh"])
+    heads = finders.train_heads(rows)
     Finder(finder.mean, finder.deviation, heads).save(path)
     for row in rows:
         found = features.of_judgement(finders.held_out_judgement(heads, row), row.link.worth)

@@ -22,7 +22,7 @@ from scoring.training.edits import Edit, Editor
 RATER = "synthetic"
 SHARES = {
     "opposite": 26, "negation": 10, "name": 7, "word": 10, "grammar": 16, "spelling": 3, "omission": 5, "addition": 3,
-    "learner": 12, "glossed": 4, "shuffled": 2, "unrelated": 2,
+    "learner": 12, "glossed": 6, "shuffled": 5, "unrelated": 2,
 }  # fmt: skip
 SHARE_LOST = {"glossed": 0.65, "shuffled": 0.95, "unrelated": 1.0}
 MAJOR, MINOR = 6.0, 1.5
@@ -110,9 +110,9 @@ def _spoilt(
         else:
             parts = [rng.choice(others).target[:-1]]
         text = " ".join(parts) + "." if lang == "en" else "".join(parts) + "。"
-        return replace(
-            example, writer=kind, target=text, penalty=SHARE_LOST[kind] * worth(size(example.source)), raters=()
-        )
+        penalty = SHARE_LOST[kind] * worth(size(example.source))
+        errors = (Error(0, len(text), "grammar", False, RATER),) if kind == "shuffled" else ()
+        return replace(example, writer=kind, target=text, penalty=penalty, errors=errors, raters=(RATER,) * len(errors))
     kinds = (
         rng.choices(["grammar", "word", "spelling"], [12, 1, 1], k=rng.randint(3, 8)) if kind == "learner" else [kind]
     )

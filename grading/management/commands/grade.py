@@ -142,7 +142,7 @@ def _one_class(
 def _manual_marks(path: Path, found: list[scripts.Script], scale: float) -> dict[str, float]:
     """A row names its script as the results do, or by the file's name without its ending."""
     manual: dict[str, float] = {}
-    for row in sheets.marks(_tables(path, sheets.MARKS), scale):
+    for row in sheets.marks(_tables(path, sheets.MARKS), lambda person: scale):
         name = row.person.number or row.person.label
         named = [s.id for s in found if s.id == name] or [
             s.id for s in found if Path(s.id).stem.casefold() == name.casefold()
