@@ -32,7 +32,8 @@ def report(name: str, by_document: dict[str, list[tuple[set[int], set[int]]]]) -
     drawn = counts[np.random.default_rng(0).integers(len(counts), size=(2000, len(counts)))].sum(1)
     low, high = np.percentile(2 * drawn[:, 0] / (drawn[:, 1] + drawn[:, 2]), [2.5, 97.5])
     print(
-        f"{name}: F1 {2 * both / (found + wanted):.3f} ({low:.3f} to {high:.3f}), precision {both / found:.3f}, recall {both / wanted:.3f}"
+        f"{name}: F1 {2 * both / (found + wanted):.3f} ({low:.3f} to {high:.3f}), "
+        f"precision {both / found:.3f}, recall {both / wanted:.3f}"
     )
 
 

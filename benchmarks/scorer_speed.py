@@ -85,7 +85,8 @@ def beside_the_peer(data: Path) -> None:
         analyses = mark(analyser, passage, scripts[:SCRIPTS])
         more = statistics.median(seconds(one_more, passage, analyses, script) for script in scripts[SCRIPTS:])
         print(
-            f"{words} words: Zhupi {ours:.1f} s, bert-score {theirs:.1f} s, {theirs / ours:.2f} times; one more script {more:.2f} s"
+            f"{words} words: Zhupi {ours:.1f} s, bert-score {theirs:.1f} s, {theirs / ours:.2f} times; "
+            f"one more script {more:.2f} s"
         )
 
 

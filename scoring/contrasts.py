@@ -28,7 +28,8 @@ def inflected(word: str, ending: str) -> str:
 @cache
 def table(lang: str) -> dict[str, tuple[frozenset[str], frozenset[str]]]:
     """For each listed word, in each of its forms: the words that agree with it, and those that exclude it."""
-    agreeing, excluding = defaultdict(set), defaultdict(set)
+    agreeing: dict[str, set[str]] = defaultdict(set)
+    excluding: dict[str, set[str]] = defaultdict(set)
     for line in _lines(lang):
         for ending in ENDINGS if lang == "en" and len(line.split("|")[0]) > 3 else [""]:
             parts = [{inflected(word, ending) for word in part.split()} for part in line.split("|")]

@@ -50,7 +50,7 @@ def lay_out(text: str, pieces: Sequence[Piece], prepared: Prepared) -> Layout:
 
 
 def _in_references_units(beads: list[Bead], prepared: Prepared) -> list[Bead]:
-    """Where the references join sentences that the script keeps apart, join them too, so as to compare like with like."""
+    """Where the references join sentences that the script keeps apart, join them too: like is compared with like."""
     joined: list[Bead] = []
     while beads:
         count = next(

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 
 from scoring import calibration, classmates, storage, tariff
 from scoring import network as bp
@@ -45,7 +46,8 @@ def mark_class(
     attempts = {id_: found[id_].mark for id_, analysis in analyses.items() if NO_TRANSLATION.isdisjoint(analysis.flags)}
     known = [id_ for id_ in manual if id_ in attempts]
     fitted = calibration.fit([attempts[id_] for id_ in known], [100 * manual[id_] / scale for id_ in known])
-    marks = {id_: _script_mark(analyses[id_], found[id_], fitted, scale) for id_ in analyses}
+    twins = _twins_marks(analyses, {id_: 100 * manual[id_] / scale for id_ in known})
+    marks = {id_: _script_mark(analyses[id_], found[id_], fitted, scale, twins.get(id_)) for id_ in analyses}
 
     def certainty(id_: str) -> tuple[bool, float, str]:
         return not marks[id_].flags, marks[id_].interval[0] - marks[id_].interval[1], id_
@@ -98,8 +100,9 @@ def losses(analysis: Analysis, rows: Mapping[int, Mapping[str, float]], networks
             judged = float(networks[link.route]([rows[place]])[0]) * link.worth
             fluency = judged * link.features["fluency_share"]
             parts = {"meaning": judged - fluency, "fluency": fluency, "completeness": 0.0}
-            explained = max(judged, sum(f.penalty for f in findings_of[place].values() if not f.exact), 1e-9)
-            costs = {i: f.penalty if f.exact else f.penalty * judged / explained for i, f in findings_of[place].items()}
+            # Each finding explains up to its own penalty of the network's. An exact one adds its penalty besides.
+            share = judged / max(judged, sum(finding.penalty for finding in findings_of[place].values()), 1e-9)
+            costs = {index: f.penalty * (share + f.exact) for index, f in findings_of[place].items()}
             for finding in findings_of[place].values():
                 parts[_part(finding.category)] += finding.penalty * finding.exact
             allowed = link.worth
@@ -115,13 +118,24 @@ def losses(analysis: Analysis, rows: Mapping[int, Mapping[str, float]], networks
     return Losses(by_part, by_finding, 1 - omitted / whole)
 
 
+def _twins_marks(analyses: Mapping[str, Analysis], manual: Mapping[str, float]) -> dict[str, float]:
+    """For each unmarked script with the very words of a marked one, the teacher's mark: equal work gets equal marks."""
+    wording = {id_: tuple(link.text for link in analysis.links) for id_, analysis in analyses.items()}
+    given = defaultdict(list)
+    for id_, mark in manual.items():
+        given[wording[id_]].append(mark)
+    return {id_: fmean(given[words]) for id_, words in wording.items() if words in given and id_ not in manual}
+
+
 def _part(category: Category) -> str:
     return "fluency" if category in FLUENCY else "completeness" if category == "omission" else "meaning"
 
 
-def _script_mark(analysis: Analysis, found: Losses, fitted: Calibration | None, scale: float) -> ScriptMark:
+def _script_mark(
+    analysis: Analysis, found: Losses, fitted: Calibration | None, scale: float, given: float | None = None
+) -> ScriptMark:
     attempted = found.translated > 0
-    mark = calibration.apply(fitted, found.mark) if attempted else 0
+    mark = given if given is not None else calibration.apply(fitted, found.mark) if attempted else 0
     margin = calibration.margin(fitted, found.mark) if attempted else 0
     total, digits = sum(found.by_part.values()), 1 if scale > 20 else 2
     # Where the network found no fault and the teacher gives less than full marks, meaning stands for the rest.

@@ -12,7 +12,8 @@ _BEGINS_WITH_Y_OR_W = r"uni(?![mnd])|us[eua]|ut[ie]|eu|ewe|one|once|ur[aeio]|ubi
 PATTERNS = [
     (
         "article",
-        rf"(?:^(?P<slip>A)|(?<![\w'/-])(?P<slip>a)) (?!{_BEGINS_WITH_Y_OR_W}|(?:and|are)\b)(?:[aeiou][a-z]{{2}}|hour|hones|hono)",
+        rf"(?:^(?P<slip>A)|(?<![\w'/-])(?P<slip>a)) "
+        rf"(?!{_BEGINS_WITH_Y_OR_W}|(?:and|are)\b)(?:[aeiou][a-z]{{2}}|hour|hones|hono)",
         {"better": "an"},
     ),
     ("article", rf"\b(?P<slip>[Aa]n) (?:[bcdfgjklmnpqrstvwyz][aeiouylr][a-z]|{_BEGINS_WITH_Y_OR_W})", {"better": "a"}),

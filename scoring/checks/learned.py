@@ -13,7 +13,7 @@ from scoring.tariff import MAJOR, MINOR
 PEAK, EDGE = 0.45, 0.25
 """A finding needs one word as likely as PEAK to be wrong, and takes in neighbours as likely as EDGE."""
 GRAVE, CERTAIN = 0.5, 0.9
-"""The probability of a major error that makes a finding major; and that which does so against a verdict of entailment."""
+"""The probability of a major error that makes a finding major: as a rule, and against a verdict of entailment."""
 CONTRADICTED = 0.95
 REVERSAL, SLIP = 2.5, 0.6
 """Added to the network's penalty: the machine translations that it learnt from seldom contradict or break grammar."""

@@ -16,11 +16,12 @@ from scoring.classic import trigram_model
 VARIANTS = [
     (r"(?<=\w{2})or", "our"), ("our", "or"), (r"(?<=[tb])er(?=s?$|ed$|piece)", "re"), (r"(?<=[tb])ered$", "red"),
     (r"(?<=[iy])z", "s"), (r"(?<=[iy])s(?=e|ing|at|abl)", "z"), (r"(?<=[aeio])l(?=ed|ing|[eo]r|ous)", "ll"),
-    (r"ll(?=s?$|ment|ful)", "l"), ("ense", "ence"), (r"og(?=s?$)", "ogue"), (r"e(?=m|d|n|sth|ol|cal|a\b|tus|str|soph)", "ae"),
-    (r"e(?=a\b|str|soph)", "oe"),
+    (r"ll(?=s?$|ment|ful)", "l"), ("ense", "ence"), (r"og(?=s?$)", "ogue"),
+    (r"e(?=m|d|n|sth|ol|cal|a\b|tus|str|soph)", "ae"), (r"e(?=a\b|str|soph)", "oe"),
 ]  # fmt: skip
 AMERICAN_OR = regex.compile(
-    r"(?:col|fav|hon|lab|neighb|behavi|flav|hum|harb|rum|vap|vig|od|arm|endeav|savi?|splend|tum|parl|cand|clam|ferv|rig|val|demean)ou?r"
+    r"(?:col|fav|hon|lab|neighb|behavi|flav|hum|harb|rum|vap|vig|od|arm|endeav|savi?|splend|tum|parl"
+    r"|cand|clam|ferv|rig|val|demean)ou?r"
 )
 PREFIX = regex.compile(
     r"^(?:un|re|non|pre|post|co|sub|super|over|under|anti|inter|multi|micro|macro|nano|bio|eco|cyber|semi|mis|hyper|neuro|immuno|de)"

@@ -34,7 +34,8 @@ _FOUND = regex.compile(
     | (?<![\d/])(?P<number>[1-4])/(?P<parts>[2-5])(?![\d/])
     | (?P<hour>\d\d?|二?十[一二三四]?|{_DIGIT})\ ?(?:[:：](?P<minute>\d\d)(?!\d)
         | [点时](?!{_DIGIT}(?![十分刻]|[一二三四五六七八九]分))(?:(?P<minute>半|[一三]刻|{_NUMBER})分?)?)
-    | (?P<vague>[几数上](?=[十百千万亿])(?<!上(?=十)))?(?P<number>{_NUMBER})(?P<vague>几)?(?:\ ?(?P<kind>月|成|折|个?半))?
+    | (?P<vague>[几数上](?=[十百千万亿])(?<!上(?=十)))?(?P<number>{_NUMBER})(?P<vague>几)?
+        (?:\ ?(?P<kind>月|成|折|个?半))?
     | (?P<half>半)""",
     regex.VERBOSE | regex.ASCII,
 )

@@ -28,10 +28,11 @@ ORDINALS = {regex.sub("y$", "ie", word) + "th": value for word, value in CARDINA
 SCALES = {"dozen": 12, "hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 SHORT_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "mln": 1e6, "b": 1e9, "bn": 1e9, "bln": 1e9, "tn": 1e12}
 LOOSE = {
-    "half": (0.5, 50, 30, 6, 2, 1), "halved": (0.5, 50), "quarter": (0.25, 25, 15, 4, 1), "quarters": (4,), "once": (1,),
+    "half": (0.5, 50, 30, 6, 2, 1), "halved": (0.5, 50), "quarter": (0.25, 25, 15, 4, 1), "quarters": (4,),
     "twice": (2, 1), "both": (2,), "couple": (2,), "pair": (2,), "double": (2, 1), "doubled": (2, 1), "dual": (2,),
     "triple": (3, 2), "tripled": (3, 2), "quadrupled": (4, 3, 2), "decade": (10,), "decades": (10,), "century": (100,),
-    "millennium": (1000,), "millennia": (1000,), "fortnight": (2, 14), "centenary": (100,), "centennial": (100,), "noon": (12,), "midnight": (12, 0, 24),
+    "millennium": (1000,), "millennia": (1000,), "fortnight": (2, 14), "centenary": (100,),
+    "centennial": (100,), "once": (1,), "noon": (12,), "midnight": (12, 0, 24),
 } | {f"{word}s": (value,) for word, value in (ORDINALS | SCALES).items()} | {
     word[:-1] + "ies": (CARDINALS[word],) for word in _TENS
 }  # fmt: skip
@@ -47,7 +48,8 @@ _FOUND = regex.compile(
     | \b(?P<part>\L<small>|an?)[ -](?P<whole>quarter|(?!first|second)\L<ordinals>)s?\b
     | \b(?P<part>\L<small>)\ (?:in|out\ of)\ (?:every\ )?(?P<whole>\L<small>)\b
     | (?<![\d/])(?P<part>[1-4])/(?P<whole>[2-5])(?![\d/])
-    | (?:(?P<digits>\d{1,3}(?:,\ ?\d{3}|\ 000)+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?)(?:(?P<short>\L<short>)\b|(?:st|nd|rd|th|'?s)\b)?
+    | (?:(?P<digits>\d{1,3}(?:,\ ?\d{3}|\ 000)+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?)
+         (?:(?P<short>\L<short>)\b|(?:st|nd|rd|th|'?s)\b)?
        | \b(?P<word>\L<cardinals>|\L<scales>|\L<ordinals>)\b | \b(?P<word>half)\ a(?=\ \L<scales>))
       (?:(?<!\d)[ -](?P<word>\L<cardinals>|\L<ordinals>)\b | [ -](?P<word>\L<scales>)\b
          | (?<=hundred|thousand)\ and\ (?P<word>\L<cardinals>)\b | (?<!\d)\ (?P<word>point)(?=\ \L<small>\b)

@@ -87,7 +87,7 @@ def measured(text: str, start: int, end: int, values: tuple[float, ...], firm: b
     """The number at text[start:end], with the unit that follows it."""
     if not (match := _UNIT.match(text, end)):
         return Quantity(start, end, values, firm)
-    unit = Unit(*list(_UNITS)[match.lastindex - 1])
+    unit = Unit(*next(unit for unit, name in zip(_UNITS, match.groups(), strict=True) if name))
     if unit.dimension == "time" and 1000 < values[0] < 2200 and unit.size == 31_557_600:  # 2019年 is a date.
         return Quantity(start, end, values, firm)
     if unit.size >= 315_576_000:  # Three decades are thirty, whatever the other text counts.

@@ -25,11 +25,13 @@ class Edit(NamedTuple):
 # Each rule is a pattern and the replacements that it may get.
 NEGATIONS = {
     "en": [
-        (r"\b(is|are|was|were|will|would|should|must|could|may|(?:has|have|had)(?= \w+ed\b| been))\b(?! not|n't)", [r"\1 not"]),
+        (r"\b(is|are|was|were|will|would|should|must|could|may|(?:has|have|had)(?= \w+ed\b| been))\b(?! not|n't)",
+         [r"\1 not"]),
         (r"\bcan\b(?!'| not)", ["cannot", "can't"]),
         (r"\b(is|are|was|were|will|would|should|must|could|may|has|have|had)(?: not|n't)\b", [r"\1"]),
         (r"\b(?:do not|don't|never) (\w+)", [r"\1"]),
-        (r"\b(I|[Ww]e|[Tt]hey|[Yy]ou|people) (think|know|want|need|believe|like|see|use|hope|have)\b", [r"\1 do not \2", r"\1 never \2"]),
+        (r"\b(I|[Ww]e|[Tt]hey|[Yy]ou|people) (think|know|want|need|believe|like|see|use|hope|have)\b",
+         [r"\1 do not \2", r"\1 never \2"]),
         (r"\b([Hh]e|[Ss]he|[Ii]t|[Tt]hey|[Ww]e|I) (\w{3,}ed)\b", [r"\1 never \2"]),
         (r"\bno (?!longer)(\w+)", [r"some \1"]),
     ],

@@ -58,7 +58,7 @@ def train_head(rows: Sequence[Row], seed: int) -> Head:
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, total_steps=len(batches), pct_start=0.05)
     for batch in batches:
         optimiser.zero_grad()
-        _loss(head, batch).backward()  # type: ignore[no-untyped-call]
+        _loss(head, batch).backward()
         torch.nn.utils.clip_grad_norm_(head.parameters(), 1.0)
         optimiser.step()
         schedule.step()

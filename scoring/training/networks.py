@@ -43,7 +43,8 @@ class Loss:
         self.worths = torch.tensor([worth for item in items for worth in item.worths]).float()
         self.items = torch.tensor([place for place, item in enumerate(items) for _ in item.worths])
         self.groups = torch.tensor([place for place, group in enumerate(groups) for _ in group])
-        self.sizes, self.weights = self.groups.bincount(), torch.tensor([float(item.weight) for item in items])
+        self.weights = torch.tensor([float(item.weight) for item in items])
+        self.sizes = self.groups.bincount(self.weights)
         most = torch.tensor([sum(item.worths) for item in items]).float()
         self.penalties = torch.minimum(torch.tensor([float(item.penalty) for item in items]), most)
         # Markers differ more over more text, so an error there counts for less.
@@ -55,7 +56,7 @@ class Loss:
         miss = (
             costs.new_zeros(len(weights), len(self.noise)).index_add(1, self.items, costs) - self.penalties
         ) / self.noise
-        means = miss.new_zeros(len(weights), len(self.sizes)).index_add(1, self.groups, miss) / self.sizes
+        means = miss.new_zeros(len(weights), len(self.sizes)).index_add(1, self.groups, miss * self.weights) / self.sizes
         squares = (miss - means.index_select(1, self.groups)).square() + self.absolute * miss.square()
         return squares @ self.weights / self.weights.sum()
 

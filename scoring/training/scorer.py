@@ -13,13 +13,18 @@ from scoring.network import Network
 from scoring.records import Route
 from scoring.training import cache, classes, finders, networks, readings, selection
 from scoring.training.classes import Entry
-from scoring.training.corpus import VALIDATION_FOLD
+from scoring.training.corpus import VALIDATION_FOLD, Example
 from scoring.training.networks import Group, Marked
 from scoring.training.readings import Row
+from scoring.training.synthetic import SHARE_LOST
 
 log = logging.getLogger(__name__)
 WEIGHTS = {"synthetic": 0.5, "students.en-zh": 6.0, "students.en-ru": 1.5}
 """Of a sentence in the network's loss. Students' work is what it will mark, and there is least of it."""
+PROFESSIONAL = 0.2
+"""Among machines a professional is the odd one out and the best. Taken at full weight, oddness would earn marks."""
+WORTHLESS = 1.5
+"""Of the few examples at the bottom of the scale."""
 NEED_A_REFERENCE = ("keywords", "chrf", "cbow", "trigram_gap", "reference_")
 NEED_A_LANGUAGE_MODEL = ("trigram", "unseen_pairs", "cbow")
 
@@ -92,12 +97,18 @@ def _by_sentence(entries: Sequence[Entry], route: Route, weight: float, rng: ran
                     [hide(link.features, hidden if route == "source" else ())],
                     [link.worth],
                     example.penalty,
-                    weight * WEIGHTS.get(example.corpus, 1),
+                    weight * _weight(example),
                 )
                 for example, link in members
             ]
         )
     return found
+
+
+def _weight(example: Example) -> float:
+    if example.writer in SHARE_LOST:
+        return WORTHLESS
+    return PROFESSIONAL if example.professional else WEIGHTS.get(example.corpus, 1)
 
 
 def hide(row: dict[str, float], prefixes: tuple[str, ...]) -> dict[str, float]:

@@ -65,6 +65,11 @@ def test_the_teachers_marks_set_the_scale_but_lift_no_empty_or_copied_script(ana
     assert marked.least_certain and manual.keys().isdisjoint(marked.least_certain)
 
 
+def test_a_script_with_the_words_of_a_marked_one_gets_its_mark(analyses):
+    marks = marking.mark_class(analyses | {"twin": analyses["s0"]}, {"s0": 41, "s1": 90, "s2": 88}, 100).marks
+    assert marks["twin"].mark == 41
+
+
 def test_a_late_script_is_marked_as_it_would_have_been_on_time(analyses):
     others = {id_: analysis for id_, analysis in analyses.items() if id_ != "s5"}
     frozen = FrozenClass.model_validate_json(marking.mark_class(others, {}, 100).frozen.model_dump_json())

@@ -43,8 +43,11 @@ def batch(tmp_path):
 def folder(tmp_path):
     """The options for one class, whose source and reference lie among its scripts."""
     for name, text, encoding in [
-        ("source", CASE["source"], "gbk"), ("reference", CASE["reference"], "utf-8"), ("good", CASE["good"], "utf-16"), ("错误", WRONG, "utf-8"),
-    ]:  # fmt: skip
+        ("source", CASE["source"], "gbk"),
+        ("reference", CASE["reference"], "utf-8"),
+        ("good", CASE["good"], "utf-16"),
+        ("错误", WRONG, "utf-8"),
+    ]:
         (tmp_path / f"{name}.txt").write_text(text, encoding)
     return (
         "--from",

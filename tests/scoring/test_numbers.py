@@ -13,10 +13,11 @@ def agree(chinese, english):
 @pytest.mark.parametrize(
     ("chinese", "english"),
     [
-        ("三十座", "thirty"), ("两万", "20,000"), ("2万", "twenty thousand"), ("一万五", "15000"), ("一万零五", "10,005"),
+        ("三十座", "thirty"), ("两万", "20,000"), ("2万", "twenty thousand"), ("一万五", "15000"),
         ("3.5亿元", "350 million yuan"), ("1.2万亿", "1.2 trillion"), ("一亿两千万", "120m"), ("百分之四十", "40%"),
         ("四成", "forty per cent"), ("三分之一", "a third"), ("三分之二", "two-thirds"), ("四分之一", "25 percent"),
         ("晚上九点", "9 p.m."), ("晚上九点", "21:00"), ("五月", "May 3"), ("星期三", "Wednesday"), ("八折", "20% off"),
+        ("一万零五", "10,005"),
         ("二〇二〇年", "2020"), ("八十年代", "the 1980s"), ("三十年", "three decades"), ("五十万", "half a million"),
         ("8公里", "five miles"), ("两周", "14 days"), ("二百零五", "two hundred and five"), ("十二", "a dozen"),
     ],
