@@ -8,8 +8,8 @@ from scoring.training import corpus, synthetic
 from scoring.training.corpus import Example
 
 # The multilingual model reads a third as fast as the English one, so it gets a sample of the larger sets.
-SAMPLED_FOR_SOURCE = {"wmt20-news": 0.35, "wmt21-news": 0.8, "wmt21-ted": 0.6, "biomedical": 0.0, "students.en-ru": 0.6}
-SYNTHETIC_ENGLISH_FOR_SOURCE = 0.4
+SAMPLED_FOR_SOURCE = {"wmt20-news": 0.25, "wmt21-news": 0.3, "wmt21-ted": 0.3, "biomedical": 0.0, "students.en-ru": 0.4}
+SYNTHETIC_ENGLISH_FOR_SOURCE = 0.3
 
 
 def examples(folder: Path) -> dict[Route, list[Example]]:
