@@ -56,7 +56,9 @@ class Loss:
         miss = (
             costs.new_zeros(len(weights), len(self.noise)).index_add(1, self.items, costs) - self.penalties
         ) / self.noise
-        means = miss.new_zeros(len(weights), len(self.sizes)).index_add(1, self.groups, miss * self.weights) / self.sizes
+        means = (
+            miss.new_zeros(len(weights), len(self.sizes)).index_add(1, self.groups, miss * self.weights) / self.sizes
+        )
         squares = (miss - means.index_select(1, self.groups)).square() + self.absolute * miss.square()
         return squares @ self.weights / self.weights.sum()
 

@@ -44,10 +44,10 @@ def test_a_draft_follows_a_new_glossary_and_no_student_sees_it_unreviewed(school
     school.assignment = assignment = set_work(school.course, references=())
     work("models")
     first = assignment.references.get()
-    set_glossary(assignment, [Term(source="图书馆", accepted=("athenaeum",))])
+    set_glossary(assignment, [Term(source="图书馆", accepted=("Athenaeum",))])
     work("models")
     draft = assignment.references.get()
-    assert (draft.pk, "athenaeum" in draft.text, "athenaeum" in first.text) == (first.pk, True, False)
+    assert (draft.pk, "Athenaeum" in draft.text, "Athenaeum" in first.text) == (first.pk, True, False)
 
     script = school.hand_in(school.student)
     work()
@@ -55,4 +55,4 @@ def test_a_draft_follows_a_new_glossary_and_no_student_sees_it_unreviewed(school
     client.force_login(school.student)
     page = client.get(reverse("result", args=[script.pk])).text
     assert "opens at eight" in page
-    assert "athenaeum" not in page
+    assert "Athenaeum" not in page
