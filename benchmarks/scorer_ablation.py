@@ -9,6 +9,7 @@ from a head that never saw the corpus. The figure is the mean correlation within
 
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +32,7 @@ FAMILIES = {
     ),
     "+ token matching": ("reference_", "source_"),
     "+ entailment": ("entailment", "contradiction"),
-    "+ error finder": ("finder_", "fluency_"),
+    "+ error finder": ("finder_",),
     "+ agreement with the class": ("class_",),
 }
 Predict = Callable[[Sequence[dict[str, float]]], np.ndarray]
@@ -40,7 +41,7 @@ Predict = Callable[[Sequence[dict[str, float]]], np.ndarray]
 def only(groups: Sequence[Group], prefixes: tuple[str, ...]) -> list[Group]:
     def kept(item: Marked) -> Marked:
         rows = [{name: value for name, value in row.items() if name.startswith(prefixes)} for row in item.features]
-        return Marked(rows, item.worths, item.penalty, item.weight)
+        return replace(item, features=rows)
 
     return [list(map(kept, group)) for group in groups]
 

@@ -21,10 +21,13 @@ from scoring.training.synthetic import SHARE_LOST
 log = logging.getLogger(__name__)
 WEIGHTS = {"synthetic": 0.5, "students.en-zh": 6.0, "students.en-ru": 1.5}
 """Of a sentence in the network's loss. Students' work is what it will mark, and there is least of it."""
-PROFESSIONAL = 0.2
+PROFESSIONAL = 0.22
 """Among machines a professional is the odd one out and the best. Taken at full weight, oddness would earn marks."""
 WORTHLESS = 1.5
 """Of the few examples at the bottom of the scale."""
+RATERS_SLOPE = 0.5
+"""Raters pass over half of what the finder sees. Held to their slope, the network would use its other features to
+blunt the finder's on real sentences, and so spoil the order."""
 NEED_A_REFERENCE = ("keywords", "chrf", "cbow", "trigram_gap", "reference_")
 NEED_A_LANGUAGE_MODEL = ("trigram", "unseen_pairs", "cbow")
 
@@ -67,7 +70,8 @@ def train_network(entries: Sequence[Entry], route: Route) -> Network:
         route,
     )
     log.info("Training the network that marks against the %s", route)
-    return networks.train(found, networks.untrained(found))
+    # The route for every other pair has the least marked work to learn from, so its features' directions are given.
+    return networks.train(found, networks.untrained(found), monotone=route == "source")
 
 
 def groups(entries: Sequence[Entry], route: Route) -> list[Group]:
@@ -98,6 +102,7 @@ def _by_sentence(entries: Sequence[Entry], route: Route, weight: float, rng: ran
                     [link.worth],
                     example.penalty,
                     weight * _weight(example),
+                    1 if example.corpus == "synthetic" else RATERS_SLOPE,
                 )
                 for example, link in members
             ]
