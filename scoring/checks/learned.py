@@ -10,8 +10,10 @@ from scoring.finder import KINDS
 from scoring.marking import FLUENCY
 from scoring.tariff import MAJOR, MINOR
 
-PEAK, EDGE = 0.45, 0.25
+PEAK, EDGE = 0.35, 0.2
 """A finding needs one word as likely as PEAK to be wrong, and takes in neighbours as likely as EDGE."""
+SURE = 0.45
+"""From here on a slip of grammar or spelling has a penalty of its own."""
 GRAVE, CERTAIN = 0.5, 0.9
 """The probability of a major error that makes a finding major: as a rule, and against a verdict of entailment."""
 CONTRADICTED = 0.95
@@ -32,7 +34,7 @@ def check(case: Case) -> Iterator[Suspect]:
         span = tokens[places[first]].start, tokens[places[first : first + LONGEST][-1]].end
         kind = KINDS[int((judged.error[places] @ judged.kind[places]).argmax())]
         if kind in FLUENCY:
-            slip = kind in ("grammar", "spelling")
+            slip = kind in ("grammar", "spelling") and bool(judged.error[places].max() >= SURE)
             yield Suspect(*span, kind, kind, SLIP if slip else MINOR, exact=slip)
         elif culprit in places:
             yield Suspect(*span, kind, kind, REVERSAL, grave=True)

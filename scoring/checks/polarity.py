@@ -20,6 +20,8 @@ NEGATORS = {
     "fr": r"pas|jamais|aucune?|rien|sans",
     "ru": r"не|нет|без|нельзя",
 }
+DEGREES = "最更很较太极"
+"""The word splitter may leave one of these joined to its adjective."""
 SURE = 0.75
 """The probability of contradiction at which a difference is taken for an error, and not a rewording."""
 DOUBTED = 0.4
@@ -90,4 +92,7 @@ def _neighbour(forms: list[str], place: int, step: int) -> str | object:
 
 def _forms(piece: Piece) -> list[str]:
     bases = contrasts.base_forms(piece.lang)
-    return [bases.get(token.text) or bases.get(token.text.lower(), token.text.lower()) for token in piece.tokens]
+    return [
+        bases.get(text) or bases.get(text.lower()) or bases.get(text.lstrip(DEGREES), text.lower())
+        for text in (token.text for token in piece.tokens)
+    ]
