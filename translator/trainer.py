@@ -13,12 +13,12 @@ from translator.batches import Batch, Examples
 from translator.config import Regimen
 from translator.loss import cross_entropy
 from translator.model import Model
+from translator.muon import Muon
 from translator.vocabulary import PAD
 
 WARM_UP_STEPS = 100
 DECAY_SHARE = 0.7
 FULL_SOFTMAX_FROM = 0.9
-WEIGHT_DECAY = 0.05
 
 
 class Trainer:
@@ -26,7 +26,7 @@ class Trainer:
         self.model, self.examples, self.regimen = model, examples, regimen
         self.reduced = precision.reduced(model.device) if regimen.precision == "auto" else None
         self.scaler = torch.amp.GradScaler(model.device.type, enabled=self.reduced == torch.float16)
-        self.optimisers = _optimisers(model, regimen)
+        self.optimisers = _optimisers(model, regimen, self.reduced)
         self.steps = self.epoch = self.position = self.tokens = 0
         self.plan = examples.plan(regimen, 0)
         self.total_steps = math.ceil(regimen.epochs * len(self.plan) / regimen.accumulation)
@@ -100,12 +100,12 @@ class Trainer:
             return cross_entropy(self.model.decoder, states, following, self.regimen.label_smoothing, negatives)
 
 
-def _optimisers(model: Model, regimen: Regimen) -> list[torch.optim.Optimizer]:
-    """Muon (Jordan et al. 2024) takes the hidden matrices, if it is chosen, and Adam all the rest."""
+def _optimisers(model: Model, regimen: Regimen, reduced: torch.dtype | None) -> list[torch.optim.Optimizer]:
+    """Muon takes the hidden matrices, if it is chosen, and Adam all the rest."""
     tables = {module.weight for module in model.modules() if isinstance(module, nn.Embedding)}
     hidden = [p for p in model.parameters() if regimen.optimiser == "muon" and p.dim() == 2 and p not in tables]
     rest = [p for p in model.parameters() if p not in set(hidden)]
     adam = torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0, fused=True)
     if not hidden:
         return [adam]
-    return [adam, torch.optim.Muon(hidden, weight_decay=WEIGHT_DECAY, ns_steps=4, adjust_lr_fn="match_rms_adamw")]
+    return [adam, Muon(hidden, reduced if reduced == torch.bfloat16 else torch.float32)]

@@ -37,6 +37,15 @@ def test_the_network_learns_a_curved_rule_and_is_saved_whole():
     assert np.abs(stored(rows[500:]) - shares[500:]).mean() < 0.04
 
 
+def test_a_monotone_network_never_punishes_a_better_feature_whatever_its_data_says():
+    rows = [{"chrf": a, "finder_cost": b} for a, b in np.random.default_rng(0).normal(size=(300, 2))]
+    marked = [Marked([row], [25], 10 + 2 * row["chrf"] + 2 * row["finder_cost"]) for row in rows]
+    groups = [marked[start : start + 5] for start in range(0, 300, 5)]
+    trained = networks.train(groups, networks.untrained(groups), monotone=True)
+    assert (trained([row | {"chrf": row["chrf"] + 1} for row in rows]) <= trained(rows)).all()
+    assert (trained([row | {"finder_cost": row["finder_cost"] + 1} for row in rows]) > trained(rows)).all()
+
+
 def toy_row(seed):
     """A word is wrong, and costs 5, where its first state is high."""
     rng = np.random.default_rng(seed)
