@@ -13,7 +13,7 @@ PRIOR_SLOPE, PRIOR_SLOPE_DEVIATION = 1.0, 0.6
 PRIOR_NOISE, PRIOR_COUNT = 5.0, 1.5
 OUTLIER = 2.5
 """In standard deviations. A mark further than this from the line counts for less (Huber 1964)."""
-UNCALIBRATED_NOISE = 8.0
+UNCALIBRATED_NOISE = 10.0
 NINE_IN_TEN = 1.645
 
 

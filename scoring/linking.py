@@ -11,6 +11,8 @@ from scoring.records import Flag
 
 OFF_TOPIC = 0.4
 """The cosine that neither the whole script nor any of its sentences reaches."""
+TELLING = 30
+"""In words. A free rendering of a shorter source may well have a low cosine, so less is asked of it."""
 REPEAT = 0.85
 FLAGGED_SHARE = 0.25
 """The share of the source that must be missing, or be written twice, for a flag."""
@@ -36,7 +38,7 @@ def lay_out(text: str, pieces: Sequence[Piece], prepared: Prepared) -> Layout:
     closest = [
         cosine(version, targets[t]) for b in linked for s in b.sources for version in blocks[s] for t in b.targets
     ]
-    if max([cosine(whole, source), *closest]) < OFF_TOPIC or not linked:
+    if max([cosine(whole, source), *closest]) < OFF_TOPIC * min(source.size / TELLING, 1) or not linked:
         return Layout(flags=["off_topic"])
     used = [targets[place] for bead in linked for place in bead.targets]
     added = [bead.targets[0] for bead in layout.beads if not bead.sources]

@@ -134,3 +134,10 @@ def test_the_lost_points_add_up(analyser):
     assert sum(mark.lost.values()) == pytest.approx(100 - mark.mark, abs=0.2)
     assert 0 < sum(finding.points for finding in mark.findings) <= 100 - mark.mark + 0.5
     assert mark.interval[0] < mark.mark < mark.interval[1]
+
+
+def test_a_free_rendering_of_one_short_sentence_is_not_off_topic(analyser):
+    case = {"from": "en", "to": "zh", "source": "It's a piece of cake.", "reference": ""}
+    mark = mark_alone(analyser, case, "这易如反掌。", references=())
+    assert not mark.flags
+    assert mark.mark > 0
