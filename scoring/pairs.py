@@ -3,5 +3,7 @@
 MEASURED = {
     ("zh", "en"): "machine and professional translations",
     ("en", "zh"): "students' translations",
-    ("en", "ru"): "students' translations",
+    ("en", "ml"): "machine translations",
+    ("en", "as"): "machine translations. It was poor, so check every script yourself.",
+    ("en", "ru"): "students' sentences. It was poor, so check every script yourself.",
 }

@@ -20,7 +20,11 @@ from grading.views.common import page_of
 from scoring.pairs import MEASURED
 
 # What scoring.pairs says was measured, listed here for the catalogue.
-gettext_noop("machine and professional translations"), gettext_noop("students' translations")
+gettext_noop("machine and professional translations")
+gettext_noop("machine translations")
+gettext_noop("machine translations. It was poor, so check every script yourself.")
+gettext_noop("students' sentences. It was poor, so check every script yourself.")
+gettext_noop("students' translations")
 
 
 def class_list(request: Request, assignment_id: int) -> HttpResponse:

@@ -21,7 +21,7 @@ GROUPS_FOR_THE_SWARM = 300
 NO_INPUT = "fluency_share"
 FAULTS = ("finder_", "contradiction", "unseen_pairs", "trigram_jumbled")
 EITHER_WAY = ("size", "has_reference", "_length")
-"""Features that begin as FAULTS do are worse when higher, and those that end like these neither. The rest are better."""
+"""Features that begin like FAULTS are worse when higher, those that end like these neither, and the rest better."""
 
 
 @dataclass(frozen=True)
