@@ -10,11 +10,9 @@ from django.conf import settings
 from django.core.management.base import CommandError
 from django.db import connection
 from django.urls import reverse
-from waitress import create_server
 
-from grading.files import limits
 from grading.jobs.supervising import workers
-from grading.management import site
+from grading.management import site, web_server
 from grading.models import Job
 from grading.services import accounts
 
@@ -64,7 +62,7 @@ class Command(site.SiteCommand):
             log_ins = prepare()
         names = _own_addresses() if host == EVERY_ADDRESS else [host]
         settings.ALLOWED_HOSTS += [*names, socket.gethostname(), f"{socket.gethostname()}.local"]
-        server = _server(listener)
+        server = web_server.create(listener)
         with workers([Job.Queue.SCORING] * scoring_workers + [Job.Queue.MODELS] * model_workers):
             self._announce(listener, names, log_ins)
             connection.close()
@@ -83,36 +81,6 @@ class Command(site.SiteCommand):
             lines.append(f"Make the admin's account at {address}")
         self.stdout.write("\n".join([*lines, *log_ins, "Press Ctrl-C to stop."]))
         self.stdout.flush()
-
-
-def _server(listener: socket.socket) -> Any:
-    from grading.wsgi import application
-
-    proxy = {"trusted_proxy": settings.TRUSTED_PROXY, "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}
-    return create_server(
-        application,
-        sockets=[listener],
-        threads=8,
-        # A browser keeps its connection open, so this is how many students can be on the site at once.
-        connection_limit=_connection_limit(),
-        channel_timeout=30,
-        cleanup_interval=5,
-        asyncore_use_poll=True,
-        max_request_body_size=2 * limits.MAX_ARCHIVE_BYTES + limits.MEGABYTE,  # A corpus comes as two files.
-        **(proxy if settings.TRUSTED_PROXY else {}),
-    )
-
-
-def _connection_limit() -> int:
-    """Half of the files that this process may open, having asked for more than a shell gives."""
-    try:
-        import resource
-    except ImportError:  # Windows, whose select() takes 512 sockets.
-        return 500
-    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    allowed = max(allowed, 10_000 if most == resource.RLIM_INFINITY else min(10_000, most))
-    resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, most))
-    return min(allowed, 10_000) // 2
 
 
 def _interrupt_once(number: int, frame: object) -> None:
