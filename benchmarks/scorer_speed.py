@@ -7,6 +7,7 @@ translations with a few edits, so that no two are the same and neither side gain
 """
 
 import json
+import math
 import random
 import resource
 import statistics
@@ -38,11 +39,15 @@ def make_class(data: Path, document: int, scripts: int) -> Class:
     editor, columns = Editor("en", (example.target for segment in segments for example in segment), rng), []
     for segment in segments:
         versions = dict.fromkeys(example.target for example in segment)
-        while len(versions) < scripts:
+        for _ in range(10 * scripts):
+            if len(versions) >= scripts:
+                break
             text = rng.choice(list(versions)[:60])
-            edit = rng.choice([*editor.kinds["grammar"](text), *editor.kinds["word"](text), *editor.spelling(text)])
-            versions[text[: edit.start] + edit.replacement + text[edit.end :]] = None
-        columns.append(rng.sample(list(versions), scripts))
+            edits = [*editor.kinds["grammar"](text), *editor.kinds["word"](text), *editor.spelling(text)]
+            for edit in rng.sample(edits, min(len(edits), 1)):
+                versions[text[: edit.start] + edit.replacement + text[edit.end :]] = None
+        # A sentence of a word or two has too few versions, and must recur.
+        columns.append(rng.sample(list(versions) * math.ceil(scripts / len(versions)), scripts))
     source, reference = (
         "\n".join(getattr(segment[0], side) for segment in segments) for side in ("source", "reference")
     )
