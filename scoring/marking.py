@@ -44,9 +44,9 @@ def mark_class(
         id_: losses(analyses[id_], features(analyses[id_], scripts[id_], agreement, 1), networks) for id_ in analyses
     }
     attempts = {id_: found[id_].mark for id_, analysis in analyses.items() if NO_TRANSLATION.isdisjoint(analysis.flags)}
-    known = [id_ for id_ in manual if id_ in attempts]
-    fitted = calibration.fit([attempts[id_] for id_ in known], [100 * manual[id_] / scale for id_ in known])
-    twins = _twins_marks(analyses, {id_: 100 * manual[id_] / scale for id_ in known})
+    known = {id_: 100 * mark / scale for id_, mark in manual.items() if id_ in attempts}
+    fitted = calibration.fit([attempts[id_] for id_ in known], list(known.values()))
+    twins = _twins_marks(analyses, known)
     marks = {id_: _script_mark(analyses[id_], found[id_], fitted, scale, twins.get(id_)) for id_ in analyses}
 
     def certainty(id_: str) -> tuple[bool, float, str]:

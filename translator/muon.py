@@ -26,8 +26,9 @@ class Muon(torch.optim.Optimizer):
         for matrix in group["params"]:
             if matrix.grad is None:
                 continue
-            velocity = self.state[matrix].setdefault("velocity", torch.zeros_like(matrix))
-            velocity.lerp_(matrix.grad, 1 - MOMENTUM)
+            if not self.state[matrix]:
+                self.state[matrix]["velocity"] = torch.zeros_like(matrix)
+            velocity = self.state[matrix]["velocity"].lerp_(matrix.grad, 1 - MOMENTUM)
             update = orthogonal(matrix.grad.lerp(velocity, MOMENTUM).to(self.precision))
             matrix.mul_(1 - group["lr"] * WEIGHT_DECAY)
             matrix.add_(update, alpha=-group["lr"] * ADAM_RMS * max(matrix.shape) ** 0.5)
