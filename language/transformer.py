@@ -2,7 +2,9 @@
 
 import json
 import math
-from collections.abc import Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future
 from itertools import groupby
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from language.linear import BFLOAT16, DEVICE, INT8, Linear
+from language.threads import WORKERS, workers
 
 # Few enough on a processor that a batch's activations stay in its cache.
 BATCH_TOKENS = 640 if DEVICE.type == "cpu" else 16_384
@@ -43,13 +46,18 @@ class Transformer:
 
     def run(self, sequences: Sequence[Sequence[int]], layers: Sequence[int]) -> Iterator[tuple[int, Tensor]]:
         """Each sequence's index and its states after the given layers, (layers, tokens, width), shortest first."""
-        batch: list[int] = []
-        order = sorted(range(len(sequences)), key=lambda index: len(sequences[index]))
-        for index in order:
-            batch.append(index)
-            if index == order[-1] or len(batch) * len(sequences[index]) >= BATCH_TOKENS:
-                yield from zip(batch, self._forward([sequences[member] for member in batch], layers), strict=True)
-                batch = []
+
+        def forward(batch: list[int]) -> Iterable[tuple[int, Tensor]]:
+            return zip(batch, self._forward([sequences[member] for member in batch], layers), strict=True)
+
+        # The caller works on one batch's states while the next few are computed.
+        pending: deque[Future[Iterable[tuple[int, Tensor]]]] = deque()
+        for batch in _batches(list(map(len, sequences))):
+            pending.append(workers().submit(forward, batch))
+            if len(pending) > 2 * WORKERS:
+                yield from pending.popleft().result()
+        while pending:
+            yield from pending.popleft().result()
 
     def parameter(self, name: str) -> Tensor:
         return self.weights[name].to(DEVICE, torch.float32)
@@ -112,3 +120,14 @@ class Transformer:
             mixed = (weights.to(self.attention_type) @ value).float()
             torch.div(mixed, weights.sum(-1, keepdim=True), out=output.view(*shape, self.heads, -1).permute(2, 0, 1, 3))
         return attended
+
+
+def _batches(lengths: Sequence[int]) -> list[list[int]]:
+    """Shortest first, and as many as will keep every worker busy to the end."""
+    total, filled = sum(lengths), 0
+    share = total / (WORKERS * math.ceil(total / (WORKERS * BATCH_TOKENS)) or 1)
+    batches = defaultdict(list)
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        batches[(filled + lengths[index] / 2) // share].append(index)
+        filled += lengths[index]
+    return list(batches.values())
