@@ -92,9 +92,15 @@ def main(work: Path) -> None:
     for name, family in FAMILIES.items():
         prefixes += family
         report(
-            name, lambda groups, kept=prefixes: networks.train(found := only(groups, kept), networks.untrained(found))
+            name,
+            lambda groups, kept=prefixes: networks.train(
+                found := only(groups, kept), networks.untrained(found), "reference"
+            ),
         )
-    report("random starting weights", lambda groups: networks.train(groups, networks.untrained(groups), by_swarm=False))
+    report(
+        "random starting weights",
+        lambda groups: networks.train(groups, networks.untrained(groups), "reference", by_swarm=False),
+    )
     report("scikit-learn's ridge regression", lambda groups: baseline(Ridge, groups))
     report(
         "scikit-learn's gradient boosting",

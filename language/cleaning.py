@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import regex
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u303f\uff01-\uff0f\uff1a-\uff20"
-_CLUSTER = regex.compile(r"(?P<gap>[\s\p{Cc}]+)|\X")
+_CLUSTER = regex.compile(r"(?P<gap>[\s\p{Cc}]+)|ൻ\u0d4d?റ\p{M}*|\X")
 _IS_UNSPACED = regex.compile(f"[{UNSPACED}]")
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Cs}\p{Variation_Selector}]")
 _SAME = str.maketrans(
@@ -15,10 +15,18 @@ _SAME = str.maketrans(
     | dict.fromkeys("‐‑", "-")
     | {chr(ord(plain) + 0xFEE0): plain for plain in map(chr, range(33, 127)) if plain.isalnum() or plain in "%$"}
     | {"ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff", "ﬃ": "ffi", "ﬄ": "ffl"}
+    | {"৷": "।", "\u0d4c": "\u0d57"}  # The danda's look-alike, and Malayalam's older sign for "au".
 )
-# Before Unicode 5.1 a Malayalam chillu letter was typed as consonant, virama and joiner.
-_CHILLU = regex.compile("([ണനരലളക])\u0d4d\u200d")
-_CHILLU_OF = dict(zip("ണനരലളക", "ൺൻർൽൾൿ", strict=True))
+_INDIC_FORMS = {
+    # Before Unicode 5.1 a chillu letter, or a khanda ta, was typed as consonant, virama and joiner.
+    **{f"{letter}\u0d4d\u200d": chillu for letter, chillu in zip("ണനരലളക", "ൺൻർൽൾൿ", strict=True)},
+    "ত\u09cd\u200d": "ৎ",
+    **dict.fromkeys(["ൻ\u0d4dറ", "ൻറ", "ന\u0d4d\u200dറ"], "ന്റ"),
+    # Within a conjunct, the Bengali "ra" looks just like the Assamese one.
+    "\u09cdর": "\u09cdৰ",
+    "র\u09cd": "ৰ\u09cd",
+}
+_INDIC_FORM = regex.compile(r"\L<forms>", forms=list(_INDIC_FORMS))
 
 
 @dataclass(frozen=True)
@@ -52,6 +60,6 @@ def clean(text: str, start: int = 0, end: int | None = None) -> Cleaned:
 def _plain(cluster: str) -> str:
     if len(cluster) == 1 and "a" <= cluster <= "z":
         return cluster
-    cluster = _INVISIBLE.sub("", _CHILLU.sub(lambda match: _CHILLU_OF[match[1]], cluster))
+    cluster = _INVISIBLE.sub("", _INDIC_FORM.sub(lambda match: _INDIC_FORMS[match[0]], cluster))
     cluster = unicodedata.normalize("NFC", cluster).translate(_SAME)
     return str(int(cluster)) if cluster.isdecimal() else cluster

@@ -57,6 +57,14 @@ def words(text: str, lang: str) -> list[Word]:
     return [token for token in tokens(text, lang) if is_word(token.text)]
 
 
+def tagged(chinese: str) -> list[tuple[Word, str]]:
+    """Each word with jieba's part of speech."""
+    found, at = [], 0
+    for word, tag in rjieba.tag(chinese):
+        found.append((Word(word, at, at := at + len(word)), tag))
+    return found
+
+
 def is_word(token: str) -> bool:
     return bool(_LETTER_OR_DIGIT.match(token))
 

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.pieces import Floats, Piece, unit
+from language.vectors import Floats, unit
+from scoring.pieces import Piece
 
 MOST = 6
 SHAPES = [(n, m) for n in range(1, MOST + 1) for m in range(1, MOST + 1) if min(n, m) == 1 or max(n, m) <= 3]

@@ -6,9 +6,11 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from language import entailment
+from language.cleaning import clean
 from language.linear import ARITHMETIC
 from language.pretrained import LABSE, USUAL
-from scoring import classic, features, reading, screening, sentences, storage
+from language.threads import undivided
+from scoring import classic, features, reading, screening, sentences, spellings, storage
 from scoring.alignment import Bead
 from scoring.checks.running import suspects
 from scoring.checks.suspects import Case, Suspect
@@ -20,7 +22,7 @@ from scoring.reading import Pair
 from scoring.records import MAX_TEXT_CHARACTERS, Analysis, Finding, Link, Passage, Route
 from scoring.tariff import ADDED_SHARE, MAJOR, worth
 
-VERSION = 1
+VERSION = 2
 """Raise it with any change to this pass that moves marks."""
 SCRIPTS_AT_ONCE = 64
 REMEMBERED = 20_000
@@ -41,7 +43,7 @@ Key = tuple[tuple[int, ...], str]
 class Analyser:
     """Keep one for as long as the process lives: it remembers passages, and sentences that it has judged."""
 
-    def __init__(self, weights: Sequence[Path] = ()) -> None:
+    def __init__(self, weights: Sequence[Path] = (), speller: spellings.Speller | None = None) -> None:
         """Files in the folders `weights` stand in for the shipped ones. A process uses one analyser at a time."""
         storage.prefer(weights)
         classic.forget()
@@ -50,8 +52,9 @@ class Analyser:
         self.signature = storage.digest(
             *map(str.encode, settings), *(storage.find(name).read_bytes() for name in names)
         )
-        self._prepare = lru_cache(maxsize=8)(lambda passage: (prepare(passage), dict[Key, Verdict]()))
+        self._prepare = lru_cache(maxsize=8)(lambda passage: (prepare(passage, speller), dict[Key, Verdict]()))
 
+    @undivided()
     def analyse(self, passage: Passage, texts: Sequence[str]) -> list[Analysis]:
         """Raises ModelUnavailableError if a model cannot be had, and ValueError for a text past the limit."""
         if any(len(text) > MAX_TEXT_CHARACTERS for text in texts):
@@ -125,7 +128,9 @@ def _verdicts(prepared: Prepared, targets: dict[Key, Piece]) -> Iterator[tuple[K
     to_read: dict[Route, dict[Key, Pair]] = {route: {} for route in reading.MODELS}
     for key, target in targets.items():
         references = sorted(filter(None, prepared.renderings(key[0])), key=lambda reference: -cosine(reference, target))
-        pair = Pair(join([prepared.sources[index] for index in key[0]]), target, tuple(references), len(key[0]))
+        source = join([prepared.sources[index] for index in key[0]])
+        references = [_respelt(reference, source, target, prepared) for reference in references]
+        pair = Pair(source, target, tuple(references), len(key[0]))
         if any(reference.text == target.text for reference in references):
             yield key, Verdict(None, {}, [])
         elif screening.is_other_language(target.text, target.lang):
@@ -136,8 +141,17 @@ def _verdicts(prepared: Prepared, targets: dict[Key, Piece]) -> Iterator[tuple[K
         keys = list(pairs)
         for index, found in reading.read(entailment.load(reading.MODELS[route]), list(pairs.values())) if pairs else []:
             pair, judgement = pairs[keys[index]], _finder(storage.find(f"finder.{route}.safetensors")).judge(found)
-            case = Case(pair, judgement, prepared.passage.glossary, prepared.context)
+            names = spellings.excused(pair, prepared.spellings)
+            judgement = judgement.excusing(
+                [any(token.start == start for start, _ in names) for token in pair.target.tokens]
+            )
+            case = Case(pair, judgement, prepared.passage.glossary, prepared.context, names)
             yield keys[index], Verdict(route, features.features(pair, judgement), suspects(case))
+
+
+def _respelt(reference: Piece, source: Piece, target: Piece, prepared: Prepared) -> Piece:
+    text = spellings.respelt(reference, source, target, prepared.spellings)
+    return reference if text == reference.text else embed(prepared.encoder, [clean(text)], reference.lang)[0]
 
 
 @cache

@@ -1,7 +1,7 @@
 """The learned error finder: for each word, whether it is wrong, how, how badly, and what it costs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from torch.nn import functional
 
-from scoring.pieces import Floats
+from language.vectors import Floats
 from scoring.reading import CLUES, TARGET, Reading
 from scoring.records import Category
 
@@ -42,6 +42,11 @@ class Judgement:
     other_cost: float
     """What the premise's words and the pair as a whole cost: mostly omissions."""
     verdict: Floats
+
+    def excusing(self, tokens: Sequence[bool]) -> "Judgement":
+        """With no fault found in those tokens."""
+        kept = ~np.array(tokens)
+        return replace(self, error=self.error * kept, major=self.major * kept, cost=self.cost * kept)
 
 
 class Head(nn.Module):

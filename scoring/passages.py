@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from language.encoder import Encoder, covering
 from language.sentences import paragraphs
-from scoring import sentences
+from scoring import sentences, spellings
 from scoring.alignment import Bead, Block, align
 from scoring.pieces import Piece, cosine, embed, join
 from scoring.records import Passage
@@ -23,6 +23,7 @@ class Prepared:
     sources: list[Piece]
     references: list[Renderings]
     context: str
+    spellings: spellings.Spellings
 
     @property
     def blocks(self) -> list[Block]:
@@ -38,7 +39,7 @@ class Prepared:
         return found
 
 
-def prepare(passage: Passage) -> Prepared:
+def prepare(passage: Passage, speller: spellings.Speller | None = None) -> Prepared:
     split = sentences.of(passage.source, passage.source_lang, passage.segments)
     if not split:
         raise ValueError("The source has no text.")
@@ -46,7 +47,8 @@ def prepare(passage: Passage) -> Prepared:
     sources = embed(encoder, [sentence.cleaned for sentence in split], passage.source_lang)
     references = [_renderings(encoder, passage, sources, reference) for reference in passage.references]
     context = " ".join([*(source.text for source in sources), *passage.references])
-    return Prepared(passage, encoder, [sentence.place for sentence in split], sources, references, context)
+    fair = spellings.of(sources, passage, speller) if speller else {}
+    return Prepared(passage, encoder, [sentence.place for sentence in split], sources, references, context, fair)
 
 
 def _renderings(encoder: Encoder, passage: Passage, sources: list[Piece], reference: str) -> Renderings:

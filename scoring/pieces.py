@@ -10,6 +10,7 @@ import regex
 from numpy.typing import NDArray
 
 from language.cleaning import UNSPACED, Cleaned
+from language.vectors import Floats, pooling, unit
 from language.words import Word, is_content, size, stem, tokens
 from scoring.records import Span
 
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from language.encoder import Encoder
 
 WORD_LAYER, SENTENCE_LAYER = 9, 12
-Floats = NDArray[np.float32]
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,17 +78,6 @@ def join(pieces: Sequence[Piece]) -> Piece:
         origins += piece.cleaned.origins
     vectors, meaning = np.concatenate([p.vectors for p in pieces]), np.sum([p.meaning for p in pieces], axis=0)
     return Piece(Cleaned(text, origins), pieces[0].lang, words, vectors, meaning, sum(p.size for p in pieces))
-
-
-def pooling(words: Sequence[Word], offsets: Sequence[Span]) -> Floats:
-    """(words, subwords): each word is the mean of the subwords that it overlaps."""
-    ours, theirs = np.array([word[1:] for word in words]).reshape(-1, 2), np.array(offsets).reshape(-1, 2)
-    overlap = ((ours[:, :1] < theirs[:, 1]) & (theirs[:, 0] < ours[:, 1:])).astype(np.float32)
-    return overlap / np.maximum(overlap.sum(1, keepdims=True), 1)
-
-
-def unit(vectors: Floats) -> Floats:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
 
 
 def cosine(first: Piece, second: Piece) -> float:

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from language.entailment import CrossEncoder
 from language.pretrained import ENGLISH_NLI, MULTILINGUAL_NLI, Pretrained
+from language.vectors import Floats, pooling
 from language.words import is_word
-from scoring.pieces import Floats, Piece, pooling
+from scoring.pieces import Piece
 from scoring.records import Route
 
 MODELS: dict[Route, Pretrained] = {"reference": ENGLISH_NLI, "source": MULTILINGUAL_NLI}

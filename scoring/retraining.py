@@ -24,7 +24,7 @@ def retrain(classes: Sequence[MarkedClass], output: Path) -> None:
     for route, start in list(trained.items()):
         groups = [group for each in classes if (group := list(_scripts(each, route, trained)))]
         if (count := sum(map(len, groups))) >= FEWEST:
-            trained[route], changed = networks.train(groups, start, decay=PRIOR_SCRIPTS / count), True
+            trained[route], changed = networks.train(groups, start, route, decay=PRIOR_SCRIPTS / count), True
     if not changed:
         raise ValueError(f"At least {FEWEST} translations with manual marks are needed.")
     output.write_bytes(bp.to_bytes(trained))

@@ -36,7 +36,7 @@ class Multiplicative(Attention):
     """Luong et al. 2015, section 3.1 ("general"), scaled."""
 
     def score(self, queries: Tensor, keys: Tensor) -> Tensor:
-        return (queries * queries.shape[-1] ** -0.5) @ keys.mT
+        return _scaled_products(queries, keys)
 
 
 class Additive(Attention):
@@ -48,6 +48,19 @@ class Additive(Attention):
 
     def score(self, queries: Tensor, keys: Tensor) -> Tensor:
         return (torch.tanh(queries[:, :, :, None] + keys[:, :, None]) * self.energy.to(keys.dtype)).sum(-1)
+
+
+class Hybrid(Additive):
+    """Scores in either way, with the same projections. The trainer chooses, and its last choice is saved."""
+
+    additive: Tensor
+
+    def __init__(self, size: int, heads: int) -> None:
+        super().__init__(size, heads)
+        self.register_buffer("additive", torch.zeros(()))
+
+    def score(self, queries: Tensor, keys: Tensor) -> Tensor:
+        return super().score(queries, keys) if self.additive > 0.5 else _scaled_products(queries, keys)
 
 
 class Summary(nn.Module):
@@ -70,8 +83,12 @@ class Summary(nn.Module):
 def build(architecture: Architecture) -> Attention | Summary:
     if architecture.attention == "none":
         return Summary(architecture.size)
-    kind = Additive if architecture.attention == "additive" else Multiplicative
+    kind = {"additive": Additive, "multiplicative": Multiplicative, "hybrid": Hybrid}[architecture.attention]
     return kind(architecture.size, architecture.heads)
+
+
+def _scaled_products(queries: Tensor, keys: Tensor) -> Tensor:
+    return (queries * queries.shape[-1] ** -0.5) @ keys.mT
 
 
 def split_heads(states: Tensor, heads: int) -> Tensor:

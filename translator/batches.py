@@ -9,11 +9,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from language import traditional
 from translator import features, slots
 from translator.config import Regimen
 from translator.encoders import Source
 from translator.model import Model
+from translator.normalising import normalised
 from translator.vocabulary import END, PAD, START
 
 Pair = tuple[str, str]
@@ -78,6 +78,8 @@ class Batch(NamedTuple):
     source: Source
     previous: Tensor
     following: Tensor
+    prior: Tensor | None
+    """(sentences, target units, source tokens): where each unit should look. A row sums to 1, or is all 0."""
 
 
 class Examples:
@@ -88,11 +90,14 @@ class Examples:
         self.sources = Sources(model, sources, carried, read)
         self.targets = Ragged(model.target.encode(targets))
         self.lengths = np.maximum(self.sources.lengths, self.targets.lengths + 1)
+        self.links: dict[int, np.ndarray] = {}
+        """For each row with a prior alignment, its (target unit, source token) pairs."""
 
-    def plan(self, regimen: Regimen, epoch: int) -> list[np.ndarray]:
+    def plan(self, regimen: Regimen, epoch: int, among: range | None = None) -> list[np.ndarray]:
         """One pass's batches, as rows. They depend on the seed and the epoch alone, so a run can be resumed."""
         chance = np.random.default_rng([regimen.seed, epoch])
-        rows = chance.permutation(np.flatnonzero(self.lengths <= regimen.longest))
+        rows = np.array(among or range(len(self.lengths)))
+        rows = chance.permutation(rows[self.lengths[rows] <= regimen.longest])
         bands = np.floor(np.log(self.targets.lengths[rows] + 1) / np.log(1.12))
         # Up one band and down the next, so that a batch across two bands still has sources of like length.
         rows = rows[np.lexsort((self.sources.lengths[rows] * (-1) ** bands, bands))]
@@ -105,10 +110,17 @@ class Examples:
         following = self.targets.padded(rows, END).long().to(device)
         previous = following.roll(1, dims=1).masked_fill_(following == PAD, PAD)
         previous[:, 0] = START
-        return Batch(self.sources.batch(rows).to(device), previous, following)
+        source, prior = self.sources.batch(rows).to(device), None
+        if self.links:
+            linked = np.zeros((*following.shape, source.padding.shape[1]), np.float32)
+            for place, row in enumerate(rows):
+                if row in self.links:
+                    linked[place, *self.links[row].T] = 1
+            prior = torch.from_numpy(linked / linked.sum(-1, keepdims=True).clip(min=1)).to(device)
+        return Batch(source, previous, following, prior)
 
 
 def mark(pairs: Sequence[Pair], source_lang: str, target_lang: str, seed: int) -> list[Marked]:
-    pairs = [(traditional.unified(source, source_lang), target) for source, target in pairs]
+    pairs = [(normalised(source, source_lang), target) for source, target in pairs]
     terms, chance = slots.dictionary(pairs), random.Random(seed)
     return [(source, *slots.teach(source, target, target_lang, terms, chance)) for source, target in pairs]

@@ -8,6 +8,7 @@ from translator.errors import TranslatorError
 
 Cell = Literal["lstm", "gru", "rnn", "transformer"]
 Units = Literal["subwords", "words", "characters"]
+Direction = Literal["symmetrised", "reverse"]
 
 
 class Record(BaseModel):
@@ -16,13 +17,15 @@ class Record(BaseModel):
 
 class Architecture(Record):
     cell: Cell = "lstm"
-    attention: Literal["multiplicative", "additive", "none"] = "multiplicative"
+    attention: Literal["multiplicative", "additive", "hybrid", "none"] = "multiplicative"
     size: PositiveInt = Field(default=256, description="width of embeddings and states")
     heads: PositiveInt = Field(default=4, description="attention heads")
     encoder_layers: PositiveInt = 1
     decoder_layers: PositiveInt = 2
+    hops: NonNegativeInt = Field(default=0, description="hops of self-attention over the encoder's states")
     dropout: float = Field(default=0.2, ge=0, lt=1)
     units: Units = "subwords"
+    source_units: Units | None = Field(default=None, description="if they differ from the target's")
     vocabulary: int = Field(default=8000, ge=64, description="most units of each language")
     pretrained: bool = Field(default=False, description="read the source through the frozen multilingual encoder")
     beam: PositiveInt = Field(default=5, description="beam width for drafts")
@@ -39,6 +42,7 @@ class Regimen(Record):
     minutes: PositiveFloat | None = Field(
         default=None, description="finish within this time, in fewer passes if need be"
     )
+    tokens: PositiveInt | None = Field(default=None, description="finish after this many target units, likewise")
     batch_size: PositiveInt = 1024
     batch_unit: Literal["tokens", "sentences"] = "tokens"
     accumulation: PositiveInt = Field(default=1, description="batches to a step")
@@ -54,6 +58,8 @@ class Regimen(Record):
     vectors: str | None = Field(
         default=None, description="start embeddings from 'cbow' or from a file of GloVe vectors"
     )
+    phrases: bool = Field(default=False, description="also train on the corpus's phrase pairs, and keep them")
+    guide: Direction | None = Field(default=None, description="guide one attention head by these word alignments")
     precision: Literal["auto", "float32"] = "auto"
     seed: NonNegativeInt = 0
 
@@ -83,6 +89,10 @@ PRESETS: dict[str, tuple[Architecture, Regimen]] = {
         Regimen(batch_size=128, batch_unit="sentences", optimiser="adam", learning_rate=0.001),
     ),
     "fine-tune": (Architecture(), Regimen(epochs=5, learning_rate=0.0003)),
+    "transliteration": (
+        Architecture(size=192, encoder_layers=2, decoder_layers=1, dropout=0.1, units="characters", beam=4),
+        Regimen(epochs=4, batch_size=2048, learning_rate=0.005, validations=4),
+    ),
     "pretrained": (
         Architecture(size=384, heads=6, dropout=0.05, vocabulary=12_000, pretrained=True),
         Regimen(epochs=8, batch_size=2048, accumulation=2, learning_rate=0.002),

@@ -30,8 +30,8 @@ class DecoderLayer(nn.Module):
         self.feed_forward = FeedForward(size, architecture.dropout) if transformer or last else nn.Identity()
         self.dropout = Dropout(architecture.dropout)
 
-    def forward(self, states: Tensor, prepared: list[Tensor]) -> Tensor:
-        return self._attend(states, self.mixer(self.norm(states)), prepared)[0]
+    def forward(self, states: Tensor, prepared: list[Tensor]) -> tuple[Tensor, Tensor]:
+        return self._attend(states, self.mixer(self.norm(states)), prepared)
 
     def step(self, states: Tensor, prepared: list[Tensor], past: list[Tensor]) -> tuple[Tensor, Tensor, list[Tensor]]:
         mixed, present = self.mixer.step(self.norm(states).flatten(0, 1), past)
@@ -59,12 +59,12 @@ class Decoder(nn.Module):
     def prepare(self, memory: Tensor, padding: Tensor) -> PerLayer:
         return [layer.attention.prepare(memory, padding) for layer in self.layers]
 
-    def forward(self, previous: Tensor, prepared: PerLayer) -> Tensor:
-        """Whole targets, (sentences, tokens) → the states that predict each next unit."""
+    def forward(self, previous: Tensor, prepared: PerLayer) -> tuple[Tensor, Tensor]:
+        """Whole targets, (sentences, tokens) → the states that predict each next unit; the last layer's attention."""
         states = self.dropout(self._embed(previous, 0))
         for layer, source in zip(self.layers, prepared, strict=True):
-            states = layer(states, source)
-        return self.norm(states)
+            states, weights = layer(states, source)
+        return self.norm(states), weights
 
     def step(self, previous: Tensor, place: int, prepared: PerLayer, past: PerLayer) -> tuple[Tensor, Tensor, PerLayer]:
         """The last units, (sentences, beam) → logits, the last layer's attention (sentences, beam, source), new past.

@@ -40,8 +40,18 @@ def available(source_lang: str, target_lang: str) -> bool:
     return (source_lang, target_lang) in shipped_pairs()
 
 
-def load(source_lang: str, target_lang: str, model: str | None = None, beam: int | None = None) -> Engine:
-    """`model` is a trained folder, or a pretrained model's folder or name on the hub. By default, the shipped."""
+def load(
+    source_lang: str,
+    target_lang: str,
+    model: str | None = None,
+    beam: int | None = None,
+    mend: bool = True,
+    dictionary: Mapping[str, str] = {},
+) -> Engine:
+    """`model` is a trained folder, or a pretrained model's folder or name on the hub. By default, the shipped.
+
+    With `mend`, a trained model's names and unknown words are put right, by `dictionary` among other means.
+    """
     if not model and not available(source_lang, target_lang):
         raise TranslatorError(
             f"No translator ships for {source_lang} to {target_lang}. Train one, or choose a pretrained model."
@@ -53,8 +63,10 @@ def load(source_lang: str, target_lang: str, model: str | None = None, beam: int
         return PretrainedEngine(str(model), source_lang, target_lang, beam)
 
     from translator.engine import TrainedEngine
+    from translator.mending import MendingEngine
     from translator.model import Model
 
     trained = Model.load(folder)
     trained.card.expect(source_lang, target_lang)
-    return TrainedEngine(trained, beam)
+    placeable = trained.card.architecture.attention != "none"
+    return MendingEngine(trained, beam, dictionary) if mend and placeable else TrainedEngine(trained, beam)

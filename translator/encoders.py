@@ -63,6 +63,23 @@ class EncoderLayer(nn.Module):
         return self.feed_forward(states + self.dropout(self.output(self.mixer(self.norm(states), padding))))
 
 
+class Hops(nn.Module):
+    """Multi-hop self-attention (Lin et al. 2017): each hop sums up one aspect of the sentence for every state."""
+
+    def __init__(self, size: int, hops: int) -> None:
+        super().__init__()
+        self.scores = nn.Sequential(
+            nn.LayerNorm(size), nn.Linear(size, size, bias=False), nn.Tanh(), nn.Linear(size, hops, bias=False)
+        )
+        self.output = nn.Linear(hops * size, size)
+
+    def forward(self, states: Tensor, padding: Tensor) -> tuple[Tensor, Tensor]:
+        """The states, and how far the hops repeat one another (equation 8), summed over the sentences."""
+        weights = self.scores(states).masked_fill(padding[..., None], -torch.inf).softmax(1).mT
+        overlap = weights @ weights.mT - torch.eye(weights.shape[1], device=states.device)
+        return states + self.output((weights @ states).flatten(1))[:, None], overlap.square().sum()
+
+
 class Encoder(nn.Module):
     def __init__(self, architecture: Architecture, units: int) -> None:
         super().__init__()
@@ -73,13 +90,16 @@ class Encoder(nn.Module):
         nn.init.zeros_(self.tags.weight[0])
         self.dropout, self.norm = Dropout(architecture.dropout), nn.LayerNorm(size)
         self.layers = nn.ModuleList(EncoderLayer(architecture) for _ in range(architecture.encoder_layers))
+        self.hops = Hops(size, architecture.hops) if architecture.hops else None
 
-    def forward(self, source: Source) -> Tensor:
+    def forward(self, source: Source) -> tuple[Tensor, Tensor]:
+        """The states, and the redundancy of any hops."""
         states = lowered(self.embedding(source.tokens)) + lowered(self.tags(source.tags))
         states = self.dropout(with_positions(states) if self.positional else states)
         for layer in self.layers:
             states = layer(states, source.padding)
-        return self.norm(states)
+        states, redundancy = self.hops(states, source.padding) if self.hops else (states, states.new_zeros(()))
+        return self.norm(states), redundancy
 
 
 def lowered(states: Tensor) -> Tensor:

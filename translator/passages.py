@@ -7,13 +7,16 @@ from itertools import islice
 import regex
 
 from language import sentences as splitting
-from language import traditional, words
+from language import words
+from language.cleaning import Cleaned
 from translator import slots
 from translator.drafting import Draft, Link
+from translator.normalising import normalised, with_origins
 from translator.vocabulary import SLOT_MARKS, Span
 
 LONGEST = 300
-"""In bytes of UTF-8: 100 Chinese characters, or about 50 English words."""
+"""In characters, of which a Chinese one counts three: about 50 English words."""
+FIRST_WIDE = "\u2e80"
 BREAKS = [regex.compile(pattern) for pattern in (r"[;；:：](?!\d)", r"[,，](?!\d)", r"[、\s]", r"\X")]
 UNSPACED_LANGUAGES = ("zh", "ja", "th")
 NOT_IN_LATIN = ("ar", "as", "bg", "el", "fa", "gu", "he", "hi", "ko", "ml", "mr", "ru", "uk", "ur", *UNSPACED_LANGUAGES)
@@ -26,14 +29,17 @@ class PiecewiseEngine(ABC):
         self.letter = r"(?V1)[\p{L}--\p{Latin}]" if source_lang in NOT_IN_LATIN else r"\p{L}"
 
     def draft(self, sentences: Sequence[str], glossary: Mapping[str, str] = {}) -> list[Draft]:
-        sentences = [traditional.unified(text, self.source_lang) for text in sentences]
-        glossary = {traditional.unified(term, self.source_lang): rendering for term, rendering in glossary.items()}
+        read = [with_origins(text, self.source_lang) for text in sentences]
+        sentences = [sentence.text for sentence in read]
+        glossary = {normalised(term, self.source_lang): rendering for term, rendering in glossary.items()}
         pieces = [list(self._pieces(text, glossary)) for text in sentences]
         texts = [text[start:end] for text, spans in zip(sentences, pieces, strict=True) for start, end in spans]
         worded = [text for text in dict.fromkeys(texts) if regex.search(self.letter, text)]
         found = dict(zip(worded, self.translate(worded, glossary), strict=True)) if worded else {}
         drafts = (found.get(text, Draft(text, 1.0)) for text in texts)
-        return [self._join(list(islice(drafts, len(spans))), spans) for spans in pieces]
+        return [
+            self._join(list(islice(drafts, len(spans))), spans, own) for spans, own in zip(pieces, read, strict=True)
+        ]
 
     @abstractmethod
     def translate(self, texts: Sequence[str], glossary: Mapping[str, str]) -> list[Draft]:
@@ -59,11 +65,11 @@ class PiecewiseEngine(ABC):
                 yield from _shorten(text, first, end, carried)
                 first = None
 
-    def _join(self, drafts: Sequence[Draft], spans: Sequence[Span]) -> Draft:
+    def _join(self, drafts: Sequence[Draft], spans: Sequence[Span], source: Cleaned) -> Draft:
         space = "" if self.target_lang in UNSPACED_LANGUAGES else " "
         alignment, at = [], 0
         for draft, (start, _) in zip(drafts, spans, strict=True):
-            alignment += [(a + start, b + start, c + at, d + at) for a, b, c, d in draft.alignment]
+            alignment += [(*source.original(a + start, b + start), c + at, d + at) for a, b, c, d in draft.alignment]
             at += len(draft.text) + len(space)
         alternatives = [
             space.join((draft.alternatives[rank:] or [draft.text])[0] for draft in drafts)
@@ -76,7 +82,7 @@ class PiecewiseEngine(ABC):
 def _shorten(text: str, start: int, end: int, carried: Sequence[slots.Slot]) -> Iterator[Span]:
     """Halve a sentence at its strongest break near the middle, until each part fits a model and its slots."""
     inside = [slot for slot in carried if start <= slot.start < end]
-    if len(text[start:end].encode(errors="replace")) > LONGEST or len(inside) > len(SLOT_MARKS):
+    if sum(3 if letter >= FIRST_WIDE else 1 for letter in text[start:end]) > LONGEST or len(inside) > len(SLOT_MARKS):
         margin = (end - start) // 5
         covered = {place for slot in inside for place in range(slot.start + 1, slot.end)}
         for pattern in BREAKS:

@@ -13,7 +13,7 @@ from translator.vocabulary import END, FIRST_SLOT, PAD, RESERVED, SLOT_MARKS, ST
 LENGTH_POWER = 1.0
 LENGTH_RATIO, LENGTH_MARGIN = 4, 12
 """The most units that a translation may have: so many for each of the source's, and so many more."""
-REPEAT = 4
+REPEAT, REPEAT_IN_CHARACTERS = 4, 16
 """No run of this many units comes twice."""
 SLOTS = slice(FIRST_SLOT, len(RESERVED))
 BLOCK = 32
@@ -38,8 +38,10 @@ class Beam(NamedTuple):
 
 
 @torch.inference_mode()
-def search(model: Model, source: Source, width: int) -> list[list[Hypothesis]]:
+def search(model: Model, source: Source, width: int, unknowns: bool = False) -> list[list[Hypothesis]]:
     """Each sentence's hypotheses, best first. Each holds every slot of its source exactly once."""
+    repeat = REPEAT_IN_CHARACTERS if model.card.architecture.units == "characters" else REPEAT
+    banned = [PAD, START] if unknowns else [PAD, START, UNKNOWN]
     count, device = len(source.padding), source.padding.device
     prepared = model.read(source)
     owed = torch.zeros(count, len(SLOT_MARKS) + 1, dtype=torch.bool, device=device).scatter_(1, source.tags, True)
@@ -52,7 +54,7 @@ def search(model: Model, source: Source, width: int) -> list[list[Hypothesis]]:
 
     for place in range(int(limits.max()) + 1):
         logits, weights, past = model.decoder.step(beam.units[..., -1], place, prepared, past)
-        scores = _constrain(logits.float().log_softmax(-1), beam, limits - place)
+        scores = _constrain(logits.float().log_softmax(-1), beam, limits - place, banned, repeat)
         attended = weights.argmax(-1)
         endings = beam.scores + scores[..., END]
         scores[..., END] = -torch.inf
@@ -83,12 +85,12 @@ def _promising(prospect: float, finished: list[Hypothesis], width: int) -> bool:
     return len(finished) < width or prospect > max(hypothesis.score for hypothesis in finished)
 
 
-def _constrain(scores: Tensor, beam: Beam, room: Tensor) -> Tensor:
+def _constrain(scores: Tensor, beam: Beam, room: Tensor, banned: list[int], repeat: int) -> Tensor:
     """Rule out what may not come next. scores: (sentences, beam, units); room: units left for each sentence."""
-    scores[..., [PAD, UNKNOWN, START]] = -torch.inf
-    if beam.units.shape[-1] > REPEAT:
-        runs = beam.units.unfold(-1, REPEAT, 1)
-        again = (runs[..., :-1] == beam.units[..., None, 1 - REPEAT :]).all(-1)
+    scores[..., banned] = -torch.inf
+    if beam.units.shape[-1] > repeat:
+        runs = beam.units.unfold(-1, repeat, 1)
+        again = (runs[..., :-1] == beam.units[..., None, 1 - repeat :]).all(-1)
         scores.scatter_(-1, runs[..., -1].masked_fill(~again, PAD), -torch.inf)
     debts = beam.owed.sum(-1)
     # A model that wants to stop while it owes a slot writes the slot instead, at a price.

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 
 from language.linear import DEVICE
-from translator import batches, embeddings, features, precision, vocabulary
+from translator import batches, curriculum, embeddings, features, precision, vocabulary
 from translator.batches import Examples, Marked, Pair
 from translator.config import Architecture, Card, Regimen
 from translator.errors import TranslatorError
@@ -37,6 +37,10 @@ class Job:
     """Held out from `pairs` if there is none."""
     start: Path | None = None
     """A trained model to continue from. Its architecture and vocabularies are kept."""
+    synthetic: Sequence[Pair] = ()
+    """Back-translated pairs. They are mixed with the real ones, and left out at the end."""
+    monolingual: Sequence[str] = ()
+    """Text of the target language, on which the decoder is first trained as a language model."""
 
 
 @dataclass
@@ -81,14 +85,20 @@ class Run:
         watch(self.status)
         torch.manual_seed(job.regimen.seed)
         languages = job.source_lang, job.target_lang
-        marked, held_out = (batches.mark(pairs, *languages, job.regimen.seed) for pairs in split(job))
+        real, held_out = split(job)
+        course = curriculum.plan(job, real, job.folder / CACHE, self._reporter("aligning words", len(real)))
+        marked = batches.mark(course.pairs, *languages, job.regimen.seed)
         self.model = _model(job, marked)
-        examples, self.validation = Examples(self.model, marked, self._read), Examples(self.model, held_out)
-        if max(examples.lengths.min(), self.validation.lengths.min()) > job.regimen.longest:
+        self.model.phrases = course.phrases or self.model.phrases
+        examples = Examples(self.model, marked, self._read)
+        self.validation = Examples(self.model, batches.mark(held_out, *languages, job.regimen.seed))
+        parts = self.validation.lengths, *(examples.lengths[stage.rows] for stage in course.stages)
+        if max(lengths.min() for lengths in parts) > job.regimen.longest:
             raise TranslatorError(f"The pairs are longer than {job.regimen.longest} units. Give one sentence a line.")
+        examples.links = curriculum.unit_links(course, marked, examples, self.model)
         if not saved and not job.start:
             embeddings.initialise(self.model, examples, job.regimen)
-        self.trainer = Trainer(self.model.to(DEVICE), examples, job.regimen)
+        self.trainer = Trainer(self.model.to(DEVICE), examples, job.regimen, course.stages)
         self.status = Status(**saved["status"]) if saved else Status("training")
         if saved:
             self.trainer.restore(saved["trainer"])
@@ -96,7 +106,11 @@ class Run:
 
     def finished(self) -> bool:
         losses = [loss for _, _, loss in self.status.curve]
-        return self.status.progress >= 1 or len(losses) - int(np.argmin(losses or [0])) > self.job.regimen.patience
+        earlier = self.trainer.stages[-1].begins * self.job.regimen.validations
+        return (
+            self.status.progress >= 1
+            or len(losses) - max(np.argmin(losses or [0]), earlier) > self.job.regimen.patience
+        )
 
     def advance(self) -> None:
         """Train until the next validation, then save."""
@@ -107,7 +121,8 @@ class Run:
             losses.append(self.trainer.step(status.progress))
             status.seconds, status.tokens = time.monotonic() - origin, self.trainer.tokens
             by_time = status.seconds / (60 * regimen.minutes) if regimen.minutes else 0
-            status.progress = min(1, max(self.trainer.steps / self.trainer.total_steps, by_time))
+            by_tokens = status.tokens / regimen.tokens if regimen.tokens else 0
+            status.progress = min(1, max(self.trainer.steps / self.trainer.total_steps, by_time, by_tokens))
             status.loss = float(np.mean(losses[-50:]))
             self.watch(status)
         loss = self.trainer.validate(self.validation)
@@ -141,19 +156,22 @@ class Run:
         partial.replace(self.job.folder / CHECKPOINT)
 
     def _read(self, texts: Sequence[str]) -> np.ndarray:
+        return features.cached_states(texts, self.job.folder / CACHE, self._reporter("reading the corpus", len(texts)))
+
+    def _reporter(self, stage: str, total: int) -> Callable[[int], None]:
         def advance(count: int) -> None:
-            self.status.stage = "reading the corpus"
-            self.status.progress += count / len(texts)
+            self.status.progress = self.status.progress * (self.status.stage == stage) + count / total
+            self.status.stage = stage
             self.watch(self.status)
 
-        return features.cached_states(texts, self.job.folder / CACHE, advance)
+        return advance
 
 
 def _identity(job: Job) -> str:
     """Changes with whatever would make a checkpoint belong to another run. A run may be given more or less time."""
-    regimen = job.regimen.model_dump(exclude={"epochs", "minutes", "patience", "validations"})
+    regimen = job.regimen.model_dump(exclude={"epochs", "minutes", "tokens", "patience", "validations"})
     digest = hashlib.sha256(repr((job.source_lang, job.target_lang, job.architecture, regimen, job.start)).encode())
-    for pair in (*job.pairs, *job.validation):
+    for pair in (*job.pairs, *job.validation, *job.synthetic, job.monolingual):
         digest.update("\t".join(pair).encode())
     return digest.hexdigest()
 
@@ -178,5 +196,6 @@ def _model(job: Job, marked: Sequence[Marked]) -> Model:
     design = job.architecture
     carries = sum(map(len, carried)) >= SLOTS_TO_LEARN
     card = Card(source_lang=job.source_lang, target_lang=job.target_lang, architecture=design, carries=carries)
-    source = None if design.pretrained else vocabulary.learn(sources, design.vocabulary, design.units, job.source_lang)
+    units = design.source_units or design.units
+    source = None if design.pretrained else vocabulary.learn(sources, design.vocabulary, units, job.source_lang)
     return Model(card, source, vocabulary.learn(targets, design.vocabulary, design.units, job.target_lang))

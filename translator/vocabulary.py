@@ -19,6 +19,8 @@ SLOT_MARKS = [chr(0xE000 + index) for index in range(16)]
 FIRST_SLOT = END + 1
 RESERVED = ["<pad>", "<unk>", "<s>", "</s>", *SLOT_MARKS]
 SPACE = "▁"
+UNKNOWN_MARK = "ʔ"
+"""Stands in a draft for a word that the model has no unit for. It is a letter, so it is aligned like a word."""
 SUBWORD_SAMPLE = 200_000
 
 Span = tuple[int, int]

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import regex
 
+from language.english import dictionary
 from language.words import is_content
 from scoring.checks import verbs
-from scoring.checks.spelling import dictionary
 from scoring.checks.suspects import Case, Suspect
 from scoring.contrasts import inflected
 

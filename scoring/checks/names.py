@@ -1,16 +1,14 @@
 """Names of people and places."""
 
 from collections.abc import Iterator
-from functools import cache
 
 import regex
-import rjieba
-from babel import Locale
 from rapidfuzz import fuzz, process
 
-from language.words import Word, is_content
+from language import places
+from language.english import dictionary
+from language.words import Word, is_content, tagged
 from scoring.checks import romanisation
-from scoring.checks.spelling import dictionary
 from scoring.checks.suspects import Case, Suspect
 from scoring.pieces import Piece
 
@@ -37,15 +35,7 @@ def _wrong_places(case: Case) -> Iterator[Word]:
 
 
 def _places(piece: Piece) -> dict[str, Word]:
-    pattern, codes = _territories(piece.lang)
-    return {codes[match[0]]: Word(match[0], *match.span()) for match in pattern.finditer(piece.text)}
-
-
-@cache
-def _territories(lang: str) -> tuple["regex.Pattern[str]", dict[str, str]]:
-    """From Unicode's CLDR, without the world and the pseudo-regions."""
-    codes = {name: code for code, name in Locale(lang).territories.items() if code not in ("001", "ZZ", "XA", "XB")}
-    return regex.compile(r"(?<![a-zA-Z])\L<names>(?![a-z])", names=list(codes)), codes
+    return dict(places.find(piece.text, piece.lang))
 
 
 def _wrong_pinyin(case: Case) -> Iterator[Word]:
@@ -60,7 +50,7 @@ def _wrong_pinyin(case: Case) -> Iterator[Word]:
         expected = [part for name in _names(case.pair.reference) for part in name.text.split()]
         missing = any(part not in written and romanisation.spells(part, case.source.text) for part in expected)
     else:
-        people = (word for word, tag in rjieba.tag(case.source.text) if tag in ("nr", "nrfg", "ns") and len(word) > 1)
+        people = (w for (w, _, _), tag in tagged(case.source.text) if tag in ("nr", "nrfg", "ns") and len(w) > 1)
         missing = any(
             sum(len(part) for part in written if romanisation.spells(part, word)) < 2.2 * len(word) for word in people
         )
@@ -113,12 +103,7 @@ def _is_among(part: str, words: list[str]) -> bool:
 
 def _names(piece: Piece) -> list[Word]:
     if piece.lang == "zh":
-        found, at = [], 0
-        for word, tag in rjieba.tag(piece.text):
-            if tag in ("nr", "nrt", "nrfg", "ns") and len(word) > 1:
-                found.append(Word(word, at, at + len(word)))
-            at += len(word)
-        return found
+        return [word for word, tag in tagged(piece.text) if tag in ("nr", "nrt", "nrfg", "ns") and len(word.text) > 1]
     capitals = sum(token.text[0].isupper() for token in piece.tokens)
     if piece.lang == "de" or capitals > max(0.6 * len(piece.tokens), 4):  # German nouns, and titles, have capitals too.
         return []

@@ -11,7 +11,7 @@ CHECKS = (
 
 def suspects(case: Case) -> list[Suspect]:
     """A stretch of text gets one finding, from the first check that has any."""
-    accepted = list(glossary.protected(case))
+    accepted = [*glossary.protected(case), *case.names]
     found: list[Suspect] = []
     for check in CHECKS:
         for new in check(case):

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
 
 import regex
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from language.english import dictionary
 from scoring.checks import romanisation
 from scoring.checks.suspects import Case, Suspect
 from scoring.classic import trigram_model
@@ -45,15 +44,6 @@ def check(case: Case) -> Iterator[Suspect]:
         common = dictionary()[better] < 20_000 and OSA.distance(word, better) == 1
         if better in given or (word == match[0] and (common or case.doubt(*match.span()) > 0.4)):
             yield Suspect(*match.span(), "spelling", "misspelling", details={"better": better})
-
-
-@cache
-def dictionary() -> dict[str, int]:
-    """Each word's rank by frequency, from the list that comes with SymSpell."""
-    package = find_spec("symspellpy")
-    assert package and package.origin
-    listed = Path(package.origin).with_name("frequency_dictionary_en_82_765.txt").read_text(encoding="utf-8-sig")
-    return {word: rank for rank, word in enumerate(listed.split()[::2])}
 
 
 def is_known(word: str) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from scoring.finder import KINDS, Judgement
 from scoring.pieces import Piece
 from scoring.reading import Pair
-from scoring.records import Category, Severity, Side, Term
+from scoring.records import Category, Severity, Side, Span, Term
 from scoring.tariff import MAJOR, MINOR
 
 
@@ -38,6 +38,8 @@ class Case:
     glossary: tuple[Term, ...] = ()
     context: str = ""
     """The whole source and every reference: a word or number found there may have moved in from a neighbour."""
+    names: tuple[Span, ...] = ()
+    """Where the target has a fair spelling of one of the source's names."""
 
     @property
     def source(self) -> Piece:

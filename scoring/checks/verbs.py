@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from scoring.checks.spelling import dictionary
+from language.english import dictionary
 from scoring.contrasts import inflected
 
 IRREGULAR = frozenset(

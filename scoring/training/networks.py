@@ -11,6 +11,7 @@ from sklearn.preprocessing import StandardScaler
 from torch import Tensor
 
 from scoring.network import HIDDEN, Network, forward, table, weight_count
+from scoring.records import Route
 from scoring.training import swarm
 
 STEPS, RATE = 400, 0.03
@@ -79,15 +80,16 @@ def untrained(groups: Sequence[Group]) -> Network:
 
 
 def train(
-    groups: Sequence[Group], start: Network, decay: float = DECAY, monotone: bool = False, by_swarm: bool = True
+    groups: Sequence[Group], start: Network, route: Route, decay: float = DECAY, by_swarm: bool = True
 ) -> Network:
     """`decay` pulls the weights towards `start`'s. Without the swarm, descent starts from a random point near them.
 
-    A monotone network never takes more off because a feature got better.
+    The source route has the least marked work to learn from, so its network is monotone: it never takes more off
+    because a feature got better.
     """
     centre = torch.tensor(start.weights).float()
     pulled = _by_weight([1] * len(start.names), output=1)
-    signs = _by_weight([_direction(name) for name in start.names], output=1) * monotone
+    signs = _by_weight([_direction(name) for name in start.names], output=1) * (route == "source")
 
     def allowed(weights: Tensor) -> Tensor:
         return weights * (weights * signs >= 0)

@@ -10,9 +10,10 @@ from tqdm import tqdm
 
 from language import encoder, entailment, sentences
 from language.cleaning import clean
+from language.vectors import Floats
 from scoring import features, reading
 from scoring.finder import FURTHEST, KINDS, Finder
-from scoring.pieces import Floats, Piece, embed, join, stored_vector
+from scoring.pieces import Piece, embed, join, stored_vector
 from scoring.reading import Pair, Reading
 from scoring.records import Link, Route
 from scoring.tariff import worth

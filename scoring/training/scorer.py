@@ -70,8 +70,7 @@ def train_network(entries: Sequence[Entry], route: Route) -> Network:
         route,
     )
     log.info("Training the network that marks against the %s", route)
-    # The route for every other pair has the least marked work to learn from, so its features' directions are given.
-    return networks.train(found, networks.untrained(found), monotone=route == "source")
+    return networks.train(found, networks.untrained(found), route)
 
 
 def groups(entries: Sequence[Entry], route: Route) -> list[Group]:

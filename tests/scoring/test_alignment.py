@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from language.cleaning import clean
+from language.vectors import unit
 from language.words import tokens
 from scoring.alignment import Bead, align
-from scoring.pieces import Piece, join, unit
+from scoring.pieces import Piece, join
 
 
 def sentence(seed, size=8):

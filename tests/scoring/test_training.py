@@ -32,7 +32,7 @@ def test_the_network_learns_a_curved_rule_and_is_saved_whole():
     rows = [{"a": a, "b": b, "noise": noise} for a, b, noise in rng.normal(size=(600, 3))]
     shares = np.array([0.1 + 0.2 * min(abs(row["a"]), 2) + 0.2 * (row["b"] > 0) for row in rows])
     groups = [[Marked([rows[i]], [25], 25 * shares[i]) for i in range(start, start + 5)] for start in range(0, 500, 5)]
-    trained = networks.train(groups, networks.untrained(groups))
+    trained = networks.train(groups, networks.untrained(groups), "reference")
     stored = network.from_bytes(network.to_bytes({"source": trained}))["source"]
     assert np.abs(stored(rows[500:]) - shares[500:]).mean() < 0.04
 
@@ -41,7 +41,7 @@ def test_a_monotone_network_never_punishes_a_better_feature_whatever_its_data_sa
     rows = [{"chrf": a, "finder_cost": b} for a, b in np.random.default_rng(0).normal(size=(300, 2))]
     marked = [Marked([row], [25], 10 + 2 * row["chrf"] + 2 * row["finder_cost"]) for row in rows]
     groups = [marked[start : start + 5] for start in range(0, 300, 5)]
-    trained = networks.train(groups, networks.untrained(groups), monotone=True)
+    trained = networks.train(groups, networks.untrained(groups), "source")
     assert (trained([row | {"chrf": row["chrf"] + 1} for row in rows]) <= trained(rows)).all()
     assert (trained([row | {"finder_cost": row["finder_cost"] + 1} for row in rows]) > trained(rows)).all()
 

@@ -36,7 +36,9 @@ def batch(model, texts):
 
 
 def log_probability(model, text, units):
-    scores = model.decoder.logits(model(batch(model, [text]), torch.tensor([[START, *units]])))[0].log_softmax(-1)
+    scores = model.decoder.logits(model(batch(model, [text]), torch.tensor([[START, *units]])).states)[0].log_softmax(
+        -1
+    )
     return scores[range(len(units) + 1), [*units, END]].sum().item()
 
 

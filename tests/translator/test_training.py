@@ -16,6 +16,8 @@ from translator.model import Model
     [
         {},
         {"attention": "additive", "units": "subwords"},
+        {"attention": "hybrid"},
+        {"hops": 3, "source_units": "characters"},
         {"attention": "none"},
         {"cell": "rnn", "attention": "none"},
         {"cell": "gru"},

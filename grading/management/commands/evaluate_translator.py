@@ -6,8 +6,7 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from grading.files import corpus, documents
-from grading.management.translating import TranslatorCommand, add_corpus, add_engine
-from translator import drafting
+from grading.management.translating import TranslatorCommand, add_corpus, add_engine, chosen_engine
 
 
 class Command(TranslatorCommand):
@@ -29,7 +28,7 @@ class Command(TranslatorCommand):
             if len(hypotheses) != len(references):
                 raise CommandError(f"{translations} has {len(hypotheses)} lines, for {len(references)} sentence pairs.")
         else:
-            engine = drafting.load(source_lang, target_lang, options["model"], options["beam"])
+            engine = chosen_engine(source_lang, target_lang, options)
             hypotheses = [draft.text for draft in engine.draft(sources)]
         found = evaluation.report(hypotheses, references, target_lang)
         if options["json"]:

@@ -1,4 +1,3 @@
-import io
 import json
 import sys
 from argparse import ArgumentParser
@@ -7,8 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from grading.files import corpus, documents, sheets, tables
-from grading.management.translating import TranslatorCommand, add_engine
-from translator import drafting
+from grading.management.translating import TranslatorCommand, add_engine, chosen_engine
 
 LINES_AT_ONCE = 2000
 
@@ -24,10 +22,8 @@ class Command(TranslatorCommand):
 
     def handle(self, *args: Any, source_lang: str, target_lang: str, glossary: Path | None, **options: Any) -> None:
         terms = _read_glossary(glossary) if glossary else {}
-        engine = drafting.load(source_lang, target_lang, options["model"], options["beam"])
+        engine = chosen_engine(source_lang, target_lang, options)
         lines = corpus.read_lines(sys.stdin.buffer.read(corpus.MAX_BYTES + 1))
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")
         for start in range(0, len(lines), LINES_AT_ONCE):
             for draft in engine.draft(lines[start : start + LINES_AT_ONCE], terms):
                 self.stdout.write(json.dumps(asdict(draft), ensure_ascii=False) if options["json"] else draft.text)
