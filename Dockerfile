@@ -4,6 +4,11 @@ FROM python:3.11-slim
 ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
 ENV PIP_NO_CACHE_DIR=1 PYTHONUNBUFFERED=1
 
+# Reads photographs of Malayalam and Assamese.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends tesseract-ocr tesseract-ocr-asm tesseract-ocr-mal \
+    && rm -rf /var/lib/apt/lists/*
+
 WORKDIR /source
 COPY requirements.txt .
 RUN pip install ${TORCH_INDEX:+--index-url "$TORCH_INDEX"} "$(grep '^torch==' requirements.txt)" \

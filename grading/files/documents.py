@@ -5,12 +5,13 @@ from pathlib import Path, PurePath
 from django.utils.translation import gettext as _
 
 from grading.files import limits, plain, zips
-from grading.files.errors import FileError
+from grading.files.errors import FileError, PictureError
 
 ACCEPT = ".txt,.docx,.pdf"
 """For a file input's `accept` attribute."""
 
-_PICTURES = {".jpg", ".jpeg", ".png", ".gif", ".bmp", ".tif", ".tiff", ".heic", ".webp"}
+_PICTURES = {".jpg", ".jpeg", ".png", ".gif", ".bmp", ".tif", ".tiff", ".heic", ".heif", ".webp"}
+_PICTURE_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"II*\0", b"MM\0*")
 _ARCHIVES = {".zip", ".rar", ".7z", ".gz", ".tar"}
 _OTHER_WORD_PROCESSORS = {".doc", ".wps", ".rtf", ".odt", ".pages"}
 
@@ -41,8 +42,8 @@ def read_file(path: Path) -> str:
 def _extract(name: str, data: bytes) -> str:
     # Each reader is imported when it is needed, so that a command given plain text starts quickly.
     suffix = PurePath(name).suffix.lower()
-    if suffix in _PICTURES:
-        raise FileError(_("This is a picture. Send the text itself."))
+    if suffix in _PICTURES or data.startswith(_PICTURE_SIGNATURES):
+        raise PictureError(_("This is a picture."))
     if suffix in _ARCHIVES:
         raise FileError(_("This is an archive, not a document. Unpack it first."))
     if data.startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in data[:1024]):

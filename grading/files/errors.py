@@ -11,6 +11,10 @@ class FileError(ValueError):
     """A file cannot be used. The message names the cause, but not the file: the caller knows which it was."""
 
 
+class PictureError(FileError):
+    """A photo or a scan was given as a document. The caller can say where photos are taken."""
+
+
 def refuse_if_any(problems: Sequence[str]) -> None:
     """Raise one error for all of a file's problems, a line each, so that they can be mended in one go."""
     if not problems:

@@ -16,6 +16,12 @@ MAX_MARKUP_BYTES = 10 * MEGABYTE
 MAX_WORKBOOK_UNPACKED_BYTES = 50 * MEGABYTE
 MAX_PDF_PAGES = 100
 
+MAX_PHOTO_PIXELS = 64_000_000
+MAX_PHOTO_PAGES = 20
+"""In one script or source, whether they come as one file or several."""
+MAX_PHOTOS_BYTES = 100 * MEGABYTE
+"""All the files of one script or source."""
+
 MAX_ARCHIVE_BYTES = 200 * MEGABYTE
 MAX_ARCHIVE_UNPACKED_BYTES = 400 * MEGABYTE
 MAX_SCRIPTS = 2_000
@@ -41,6 +47,23 @@ def check_length(length: int, limit: int = MAX_TEXT_CHARACTERS) -> None:
     if length > limit:
         raise FileError(
             _("The text is longer than the limit of %(limit)d characters.") % {"limit": MAX_TEXT_CHARACTERS}
+        )
+
+
+def check_pixels(width: int, height: int) -> None:
+    if width * height > MAX_PHOTO_PIXELS:
+        raise too_many_pixels()
+
+
+def too_many_pixels() -> FileError:
+    message = _("The picture has more than the limit of %(limit)d megapixels.")
+    return FileError(message % {"limit": MAX_PHOTO_PIXELS // 10**6})
+
+
+def check_photo_pages(count: int) -> None:
+    if count > MAX_PHOTO_PAGES:
+        raise FileError(
+            _("There are more than the limit of %(limit)d photographed or scanned pages.") % {"limit": MAX_PHOTO_PAGES}
         )
 
 

@@ -1,20 +1,24 @@
-"""The text of a PDF, with its printed lines joined into paragraphs again."""
+"""The text of a PDF, with its printed lines joined into paragraphs again, and its scanned pages as pictures."""
 
 import threading
 import unicodedata
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 
 import pypdfium2 as pdfium
 import regex
 from django.utils.translation import gettext as _
+from PIL import Image
 
 from grading.files import limits, zips
-from grading.files.errors import FileError
+from grading.files.errors import FileError, PictureError
 
 _PDFIUM = threading.Lock()  # PDFium is not thread-safe, even across documents.
 
+_STAMP_CHARACTERS = 80
+"""As much as a scanner's stamp, or a name typed above a photo."""
 _LINE_END_HYPHEN = "\x02"
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u303f\uff00-\uffef"
 _UNSPACED_CHARACTER = regex.compile(f"[{_UNSPACED}]")
@@ -45,18 +49,55 @@ class _Line:
 
 
 def read(data: bytes) -> str:
+    with _opened(data) as document:
+        lines = _without_page_furniture(_pages(document))
+        if not lines:
+            raise FileError(_("The PDF holds no text. Send the document that it was made from."))
+        return _text(lines, document)
+
+
+def count_scanned_pages(data: bytes) -> int:
+    """All its pages, within the limits on photos."""
+    with _opened(data) as document:
+        limits.check_photo_pages(len(document))
+        for page in document:
+            for image in page.get_objects(filter=[pdfium.raw.FPDF_PAGEOBJ_IMAGE]):
+                limits.check_pixels(*image.get_px_size())
+        return len(document)
+
+
+def typed_text(data: bytes, index: int) -> str | None:
+    """One page's own text, or None if it has to be read from its picture."""
+    with _opened(data) as document:
+        page = document[index]
+        text = page.get_textpage()
+        limits.check_length(text.count_chars(), 2 * limits.MAX_TEXT_CHARACTERS)
+        lines = _lines(text, page.get_width())
+        return _text(lines, document) if lines and not _is_scan(page, lines) else None
+
+
+def picture(data: bytes, index: int, side: int) -> Image.Image:
+    """One page, with its longer side this many pixels."""
+    with _opened(data) as document:
+        page = document[index]
+        with closing(page.render(scale=side / max(page.get_size()))) as bitmap:
+            return bitmap.to_pil().convert("RGB")
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[pdfium.PdfDocument]:
     with _PDFIUM:
         try:
             with closing(pdfium.PdfDocument(data)) as document:
-                pages = _pages(document)
-                typeset = "TeX" in document.get_metadata_value("Producer") + document.get_metadata_value("Creator")
+                yield document
         except pdfium.PdfiumError as error:
             if error.err_code == pdfium.raw.FPDF_ERR_PASSWORD:
                 raise FileError(_("The file has a password. Save it again without one.")) from error
             raise zips.damaged() from error
-    lines = _without_page_furniture(pages)
-    if not lines:
-        raise FileError(_("The PDF holds no text. Send the document that it was made from."))
+
+
+def _text(lines: list[_Line], document: pdfium.PdfDocument) -> str:
+    typeset = "TeX" in document.get_metadata_value("Producer") + document.get_metadata_value("Creator")
     # TeX breaks words at line ends. Word processors, as people leave them set, break only at a hyphen that was typed.
     return _paragraphs(lines).replace(_LINE_END_HYPHEN, "" if typeset else "-").translate(_LOOK_ALIKES)
 
@@ -71,10 +112,25 @@ def _pages(document: pdfium.PdfDocument) -> list[list[_Line]]:
         # PDFium's count includes the line ends that it adds; the exact limit is applied to the finished text.
         limits.check_length(length, 2 * limits.MAX_TEXT_CHARACTERS)
         lines = _lines(text, page.get_width())
-        if not lines and any(page.get_objects(filter=[pdfium.raw.FPDF_PAGEOBJ_IMAGE])):
-            raise FileError(_("Page %(page)d of the PDF is a picture. Send the text itself.") % {"page": number})
+        if _is_scan(page, lines):
+            raise PictureError(_("Page %(page)d of the PDF is a picture.") % {"page": number})
         pages.append(lines)
     return pages
+
+
+def _is_scan(page: pdfium.PdfPage, lines: list[_Line]) -> bool:
+    """Scanners hide their own reading in the page. Nobody has checked it, so it does not count as the page's text."""
+    raw = pdfium.raw
+    pictures, covered, shows_text = 0, 0.0, False
+    for each in page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_TEXT]):
+        if each.type == raw.FPDF_PAGEOBJ_TEXT:
+            shows_text |= raw.FPDFTextObj_GetTextRenderMode(each) != raw.FPDF_TEXTRENDERMODE_INVISIBLE
+        else:
+            left, bottom, right, top = each.get_bounds()
+            share = (right - left) * (top - bottom) / (page.get_width() * page.get_height())
+            pictures, covered, shows_text = pictures + 1, covered + share, shows_text and share < 0.9
+    stamped = sum(len(line.text) for line in lines) <= _STAMP_CHARACTERS
+    return pictures > 0 and (not (lines and shows_text) or (covered > 0.4 and stamped))
 
 
 def _lines(page: pdfium.PdfTextPage, width: float) -> list[_Line]:

@@ -1,5 +1,6 @@
 """A class's scripts, from whatever holds them: a document, a folder, a ZIP or a spreadsheet."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -8,11 +9,12 @@ from pathlib import Path, PurePath
 from django.utils.translation import gettext as _
 
 from grading.files import archives, documents, grids, limits, sheets
-from grading.files.errors import FileError
+from grading.files.errors import FileError, PictureError
 from grading.files.people import Person
+from grading.files.photos import records
 from grading.files.tables import Table, read_tables
 
-ACCEPT = f".zip,{grids.ACCEPT},{documents.ACCEPT}"
+ACCEPT = f".zip,{grids.ACCEPT},{documents.ACCEPT},{records.ACCEPT}"
 """For a file input's `accept` attribute."""
 
 
@@ -23,6 +25,10 @@ class Script:
     text: str = ""
     error: str = ""
     """Why there is no text. One unreadable script does not stop the others."""
+    pages: int = 0
+    """Of a photo or a scan, whose text is still to be read."""
+    digest: str = ""
+    """Tells one photo from another."""
     person: Person | None = None
     """Whom a spreadsheet's row names."""
     place: str = ""
@@ -56,27 +62,46 @@ def read_paths(paths: Iterable[Path]) -> list[Script]:
     return scripts
 
 
-def read_upload(name: str, data: bytes) -> list[Script]:
-    """The scripts in one file. A ZIP or spreadsheet that cannot be read as a whole raises FileError."""
+def read_upload(name: str, data: bytes, photos: bool = False) -> list[Script]:
+    """The scripts in one file. A ZIP or spreadsheet that cannot be read as a whole raises FileError.
+
+    Only a caller that will have a person confirm their text may ask for `photos`.
+    """
     if is_archive(name):
         return [
-            Script(member.path, error=member.error) if member.error else _document(member.path, member.data)
+            Script(member.path, error=member.error) if member.error else _document(member.path, member.data, photos)
             for member in archives.members(data)
         ]
     if is_spreadsheet(name):
         return in_tables(read_tables(name, data, sheets.SCRIPTS))
-    return [_document(name, data)]
+    return [_document(name, data, photos)]
 
 
 def in_tables(tables: list[Table]) -> list[Script]:
     return list(map(_row, sheets.scripts(tables)))
 
 
-def _document(name: str, data: bytes) -> Script:
+def _document(name: str, data: bytes, photos: bool = False) -> Script:
     if is_spreadsheet(name):
         return Script(name, error=_("This is a spreadsheet, not a document. Give it on its own."))
     try:
         return Script(name, documents.read_text(name, data))
+    except PictureError as error:
+        return _photo(name, data) if photos else Script(name, error=f"{error} {picture_advice()}")
+    except FileError as error:
+        return Script(name, error=str(error))
+
+
+def picture_advice() -> str:
+    """For the command line."""
+    return _("A misreading must not cost points, so print its text with `zhupi read_photo`, correct it, and give that.")
+
+
+def _photo(name: str, data: bytes) -> Script:
+    from grading.files.photos import pictures  # A command that is given text starts without the decoders.
+
+    try:
+        return Script(name, pages=pictures.check(data), digest=hashlib.sha256(data).hexdigest())
     except FileError as error:
         return Script(name, error=str(error))
 

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from grading import batches
 from grading.files import documents, scripts, sheets, tables
-from grading.files.errors import FileError
+from grading.files.errors import FileError, PictureError
 from grading.management.marks_table import as_table
 from language.pretrained import ModelUnavailableError
 
@@ -162,6 +162,8 @@ def _tables(path: Path, layout: tables.Layout) -> list[tables.Table]:
 def _read(path: Path, reader: Callable[[Path], T]) -> T:
     try:
         return reader(path)
+    except PictureError as error:
+        raise CommandError(f"{path}: {error} {scripts.picture_advice()}") from error
     except FileError as error:
         raise CommandError(f"{path}: {error}") from error
 

@@ -1,0 +1,1 @@
+from tests.grading.conftest import *  # noqa: F403
