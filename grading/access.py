@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 
-from grading.models import Assignment, Course, Script, Student, User
+from grading.models import Assignment, Course, Reading, Script, Student, User
 
 
 class Request(HttpRequest):
@@ -52,6 +52,11 @@ def taught_script(request: Request, script_id: int) -> Script:
     return get_object_or_404(scripts.select_related("assignment__course", "student"), pk=script_id)
 
 
+def taught_reading(request: Request, reading_id: int) -> Reading:
+    readings = Reading.objects.filter(course__teachers=request.user)
+    return get_object_or_404(readings.select_related("course", "assignment__course", "student", "job"), pk=reading_id)
+
+
 def own_assignment(request: Request, assignment_id: int) -> tuple[Assignment, Student]:
     assignments = Assignment.objects.filter(published=True).select_related("course")
     assignment = get_object_or_404(assignments, pk=assignment_id)
@@ -61,3 +66,8 @@ def own_assignment(request: Request, assignment_id: int) -> tuple[Assignment, St
 def own_script(request: Request, script_id: int) -> Script:
     scripts = Script.objects.filter(student__user=request.user, assignment__published=True)
     return get_object_or_404(scripts.select_related("assignment__course", "student"), pk=script_id)
+
+
+def own_reading(request: Request, reading_id: int) -> Reading:
+    readings = Reading.objects.filter(student__user=request.user, assignment__published=True)
+    return get_object_or_404(readings.select_related("course", "assignment__course", "student", "job"), pk=reading_id)

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from grading.models import Assignment, Job, Script, Student
+from grading.models import Assignment, Job, Reading, Script, Student
 
 
 def later_deadline(assignment: Assignment, extension: datetime | None) -> datetime | None:
@@ -47,10 +47,21 @@ def why_closed(assignment: Assignment, student: Student) -> str:
     ):
         return _("Marks have been released. Ask your teacher for an extension if you still need to hand in.")
     if deadline and deadline < now:
-        replaces = not assignment.practice and scripts.exclude(way=Script.Way.COLLECTED).exists()
+        photos = assignment.readings.filter(student=student, state=Reading.State.WAITING)
+        replaces = not assignment.practice and (scripts.exclude(way=Script.Way.COLLECTED).exists() or photos.exists())
         if assignment.late_rule == Assignment.LateRule.REFUSE or replaces:
             return _("The deadline has passed.")
     return ""
+
+
+def corrected_late(assignment: Assignment, reading: Reading, extension: datetime | None) -> bool:
+    """Whether the student changed the text of their photos at a time when it could no longer be handed in freely."""
+    if reading.student_edited_at is None:
+        return False
+    deadline = later_deadline(assignment, extension)
+    if extension and reading.student_edited_at <= extension:
+        return False
+    return any(end and reading.student_edited_at > end for end in (deadline, assignment.released_at))
 
 
 def references_are_open(assignment: Assignment) -> bool:

@@ -22,7 +22,7 @@ def of_assignment(assignment: Assignment, teacher: User) -> list[list[Cell]]:
     rows: list[list[Cell]] = [[*who, *marks, _("Days late"), _("Late penalty"), _("Comment")]]
     for row in standings:
         student = row.student
-        if row.script or not assignment.hides_names:
+        if row.handed_in or not assignment.hides_names:
             names = [row.label] if assignment.hides_names else [student.number, student.name, student.group]
             rows.append([*names, *_marks(row), None if row.hides_first_mark else comments.get(student.pk)])
     return rows
@@ -68,6 +68,8 @@ def _on(mark: FinalMark | HumanMark | None, scale: float) -> float | None:
 
 
 def _state(row: Standing) -> str:
+    if row.photos:
+        return _("Photos to check")
     if row.script is None:
         return _("Not handed in")
     if row.final:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from grading.errors import RefusedError
 from grading.files import documents, limits
-from grading.files.errors import FileError
+from grading.files.errors import FileError, PictureError
 from grading.models import Course, Upload
 from grading.services import uploads
 from grading.services.scripts import clean_text
@@ -41,7 +41,8 @@ class PassageField(forms.CharField):
 
 
 class DocumentField(forms.FileField):
-    def __init__(self, **kwargs: Any) -> None:
+    def __init__(self, for_pictures: object = _("Send the text itself."), **kwargs: Any) -> None:
+        self.for_pictures = for_pictures
         kwargs.setdefault("label", _("Or a file"))
         widget = forms.FileInput({"accept": documents.ACCEPT})
         super().__init__(required=False, widget=widget, help_text=_("TXT, DOCX or PDF."), **kwargs)
@@ -55,6 +56,8 @@ class DocumentField(forms.FileField):
             limits.check_size(file.size or 0)
             content = file.read()
             text = documents.read_text(name, content)
+        except PictureError as error:
+            raise forms.ValidationError(f"{name}: {error} {self.for_pictures}") from error
         except FileError as error:
             raise forms.ValidationError(f"{name}: {error}") from error
         if not text:

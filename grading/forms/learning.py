@@ -6,4 +6,4 @@ from grading.forms.fields import DocumentField, PassageField
 
 class TranslationForm(forms.Form):
     text = PassageField(label=_("Your translation"), rows=14, required=False)
-    file = DocumentField(label=_("Or read it from a file"))
+    file = DocumentField(label=_("Or read it from a file"), for_pictures=_("Choose “Hand in photos or a scan” for it."))

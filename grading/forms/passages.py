@@ -35,6 +35,7 @@ class SourceForm(TextOrFileForm):
     source_lang = LanguageField(label=_("From"), initial="zh")
     target_lang = LanguageField(label=_("Into"), initial="en")
     text = PassageField(label=_("Source text"), required=False)
+    file = DocumentField(for_pictures=_("Choose “Read the source from a photo” for it."))
 
     def clean(self) -> None:
         super().clean()

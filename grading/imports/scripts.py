@@ -1,5 +1,6 @@
 """A class's scripts, from a ZIP, a spreadsheet or one document."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,8 +15,8 @@ from grading.files.errors import FileError, refuse_if_any
 from grading.imports import matching, staging
 from grading.imports.matching import Owner
 from grading.imports.plans import Answers, Plan, Sheet, check_student, students_of
-from grading.models import FinalMark, HumanMark, Import, Student, Upload
-from grading.services import uploads
+from grading.models import FinalMark, HumanMark, Import, Reading, Student, Upload
+from grading.services import readings, uploads
 from grading.services.scripts import add_script, clean_text
 
 NEW, LEAVE_OUT = "new", "leave-out"
@@ -50,6 +51,10 @@ class Entry:
         return text[_OPENING:]
 
     @property
+    def has_work(self) -> bool:
+        return bool(self.script.text.strip() or self.script.pages)
+
+    @property
     def is_stranger(self) -> bool:
         return not (self.script.error or self.owner.match.student or self.owner.match.doubt)
 
@@ -58,8 +63,9 @@ class ScriptsPlan(Plan):
     kind = "scripts"
     heading = gettext_lazy("Import scripts")
     help = gettext_lazy(
-        "A ZIP of Word, PDF or text files, each with a student's number or name in its file name; a ZIP from Moodle "
-        "or Canvas; one such file; or a spreadsheet with the headings Student number (or Name) and Translation."
+        "A ZIP of Word, PDF or text files or of photos, each with a student's number or name in its file name; a ZIP "
+        "from Moodle or Canvas; one such file; or a spreadsheet with the headings Student number (or Name) and "
+        "Translation."
     )
     layout = sheets.SCRIPTS
     accept = scripts.ACCEPT
@@ -86,7 +92,8 @@ class ScriptsPlan(Plan):
     @classmethod
     def stage(cls, upload: Import, name: str, data: bytes) -> Import:
         if not scripts.is_spreadsheet(name):
-            upload.documents = [[each.id, each.text, each.error] for each in scripts.read_upload(name, data)]
+            found = scripts.read_upload(name, data, photos=True)
+            upload.documents = [[each.id, each.text, each.error, each.pages, each.digest] for each in found]
         return super().stage(upload, name, data)
 
     def __init__(self, sheet: Sheet) -> None:
@@ -104,10 +111,10 @@ class ScriptsPlan(Plan):
 
     def _review(self, answers: Answers) -> None:
         """Give each entry its student, by the teacher's answers where there are any, and say what follows."""
-        with_text = {_claimant(entry) for entry in self.entries if entry.script.text.strip()}
+        with_text = {_claimant(entry) for entry in self.entries if entry.has_work}
         for entry in self.entries:
             # Moodle adds an empty text box to each file that was handed in.
-            spare = not (entry.script.text.strip() or entry.script.error) and _claimant(entry) in with_text
+            spare = not (entry.has_work or entry.script.error) and _claimant(entry) in with_text
             default = LEAVE_OUT if spare else "" if entry.script.error else str(entry.owner.match.student or "")
             choice = answers.get(entry.field, default)
             entry.choice = choice if choice in self.labels or choice in (NEW, LEAVE_OUT) else ""
@@ -116,7 +123,8 @@ class ScriptsPlan(Plan):
         self.rows = sorted(self.entries, key=lambda entry: (not entry.urgent, bool(entry.choice)))
         chosen = {entry.choice for entry in self.entries}
         self.matched = sum(bool(entry.student) for entry in self.entries)
-        self.without = [name for pk, name in self.labels.items() if pk not in chosen and int(pk) not in self._present]
+        handed_in = self._present.keys() | self._waiting
+        self.without = [name for pk, name in self.labels.items() if pk not in chosen and int(pk) not in handed_in]
 
     def _annotate(self) -> None:
         marked = Exists(HumanMark.objects.filter(script=OuterRef("pk"))) | Exists(
@@ -124,17 +132,24 @@ class ScriptsPlan(Plan):
         )
         current = self.assignment.scripts.filter(current=True).annotate(marked=marked)
         self._present = {pk: rest for pk, *rest in current.values_list("student", "text", "marked")}
-        claims = Counter(map(_recipient, self.entries))
+        known = list(self.assignment.readings.order_by("pk").values_list("student", "digest", "state"))
+        self._waiting = {pk for pk, _digest, state in known if state == Reading.State.WAITING}
+        self._known_photos = {(pk, digest) for pk, digest, state in known if state != Reading.State.SET_ASIDE}
+        albums = _albums(self.entries)
+        claims = Counter([*albums, *(_recipient(entry) for entry in self.entries if not entry.script.pages)])
         for entry in self.entries:
-            text, is_marked = self._present.get(int(entry.choice), (None, False)) if entry.student else (None, False)
+            student = int(entry.choice) if entry.student else 0
+            text, is_marked = self._present.get(student, (None, False))
             if entry.choice == LEAVE_OUT:
                 continue
             if entry.script.error or (entry.owner.match.doubt and not entry.choice):
                 entry.note, entry.urgent = entry.script.error or entry.owner.match.doubt, True
             elif claims[_recipient(entry)] > 1:
                 entry.note, entry.urgent = _("This student has another script in this upload. Leave one out."), True
-            elif text == clean_text(entry.script.text):
+            elif self._is_unchanged(student, albums[_recipient(entry)] if entry.script.pages else [entry]):
                 entry.note = _("No change")
+            elif student in self._waiting:
+                entry.note, entry.urgent = _("Takes the place of photos that nobody has checked yet."), True
             elif text is not None:
                 entry.urgent = True
                 entry.note = (
@@ -142,12 +157,19 @@ class ScriptsPlan(Plan):
                     if is_marked
                     else _("Takes the place of an earlier script. That one stays in the history.")
                 )
-            elif not entry.script.text.strip():
+            elif not entry.has_work:
                 entry.note, entry.urgent = _("There is no text in it."), True
+
+    def _is_unchanged(self, student: int, entries: list[Entry]) -> bool:
+        if entries[0].script.pages:
+            return (student, readings.digest_of(entry.script.digest for entry in entries)) in self._known_photos
+        return self._present.get(student, [None])[0] == clean_text(entries[0].script.text)
 
     def _apply(self) -> str:
         chosen = self._settle(self.answers)
-        Student.objects.bulk_create([student for student in chosen.values() if student.pk is None])
+        Student.objects.bulk_create(
+            {id(student): student for student in chosen.values() if student.pk is None}.values()
+        )
         by_id = {self.entries[index].owner.platform_id: student for index, student in chosen.items()}
         by_id.pop("", None)
         matching.remember(by_id, self.known.values(), self.assignment)
@@ -159,19 +181,28 @@ class ScriptsPlan(Plan):
                 original.file.delete(save=False)
             raise
         message = _("Scripts imported: %(count)d. Left out: %(left)d.")
-        return message % {"count": len(chosen), "left": len(self.entries) - len(chosen)}
+        return message % {"count": len({each.pk for each in chosen.values()}), "left": len(self.entries) - len(chosen)}
 
     def _settle(self, answers: Answers) -> dict[int, Student]:
         """The student of each entry that is to be imported, by its place in the upload. Some are not saved yet."""
         chosen, problems = {}, []
         places = defaultdict(list)
+        albums = _albums(self.entries)
+        photographed: dict[object, Student] = {}
         numbers = {student.number for student in self.known.values()}
         for index, entry in enumerate(self.entries):
             if entry.choice == LEAVE_OUT or (entry.script.error and "leave_out_unreadable" in answers):
                 continue
             try:
+                recipient = _recipient(entry)
+                if entry.script.pages and recipient in photographed:  # A further page of one script.
+                    chosen[index] = photographed[recipient]
+                    continue
                 chosen[index] = self._student(entry, "add_strangers" in answers, numbers)
-                places[_recipient(entry)].append(entry.place)
+                places[recipient].append(entry.place)
+                if entry.script.pages:
+                    photographed[recipient] = chosen[index]
+                    limits.check_photo_pages(sum(each.script.pages for each in albums[recipient]))
             except FileError as error:
                 problems.append(f"{entry.place}: {error}")
         message = _("%(places)s: these are for the same student. Leave out all but one.")
@@ -203,22 +234,45 @@ class ScriptsPlan(Plan):
             files = (member.data for member in archives.members(self.upload.read()))
         else:
             files = [self.upload.read()]
+        albums = _albums(self.entries)
+        photos: dict[str, Upload] = {}
         for index, (entry, data) in enumerate(zip(self.entries, files, strict=True)):
             student = chosen.get(index)
-            if student is None or self._present.get(student.pk, [None])[0] == clean_text(entry.script.text):
+            parts = albums.get(_recipient(entry), []) if entry.script.pages else [entry]
+            if student is None or self._is_unchanged(student.pk, parts):
                 continue
             original = None
             # A student can download their script's original, so a sheet of the whole class is never linked to it.
             if self.upload.documents:
                 original = uploads.keep(self.assignment.course, PurePosixPath(entry.script.id).name, data)
                 kept.append(original)
-            add_script(self.assignment, student, entry.script.text, original=original)
+            if not (original and entry.script.pages):
+                add_script(self.assignment, student, entry.script.text, original=original)
+                continue
+            photos[entry.field] = original
+            if all(part.field in photos for part in parts):
+                album = [readings.Photo(photos[part.field], part.script.pages, part.script.digest) for part in parts]
+                readings.import_photos(self.assignment, student, album)
 
     def _keep_original(self) -> None:
         if self.upload.documents:  # Each script has its own.
             staging.discard(Import.objects.filter(pk=self.upload.pk))
         else:
             super()._keep_original()
+
+
+def _albums(entries: list[Entry]) -> dict[object, list[Entry]]:
+    """Each student's photos, which are the pages of one script: in the order of their names, 2 before 10."""
+    albums = defaultdict(list)
+    for entry in sorted(entries, key=lambda entry: re.sub(r"\d+", lambda run: run[0].zfill(12), _stem(entry))):
+        if entry.script.pages:
+            albums[_recipient(entry)].append(entry)
+    return dict(albums)
+
+
+def _stem(entry: Entry) -> str:
+    """So that "Li Na.jpg" comes before "Li Na (2).jpg"."""
+    return entry.script.id.rpartition(".")[0].casefold()
 
 
 def _claimant(entry: Entry) -> object:

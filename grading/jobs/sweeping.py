@@ -14,6 +14,7 @@ from grading.imports.staging import discard_abandoned
 from grading.jobs.queueing import wake
 from grading.jobs.running import fail
 from grading.models import Job, ResetCode, Worker
+from grading.services.readings import discard_old_sources
 from grading.services.scripts import collect_due_drafts
 
 logger = logging.getLogger(__name__)
@@ -52,6 +53,7 @@ def tidy() -> None:
     ResetCode.objects.filter(expires_at__lt=now).delete()
     SessionStore.clear_expired()
     discard_abandoned()
+    discard_old_sources()
 
 
 def repeat(chore: Callable[[], None], seconds: float) -> None:

@@ -7,5 +7,6 @@ from grading.models.findings import Annotation, Correction
 from grading.models.imports import Import
 from grading.models.jobs import Job, Worker
 from grading.models.marks import ClassPass, FinalMark, HumanMark, MachineMark, Sighting
+from grading.models.readings import Reading, ReadingPage
 from grading.models.scripts import SavedDraft, Script, ScriptAnalysis, SecondLook
 from grading.models.trained import LanguageModel, Translator

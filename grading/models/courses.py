@@ -75,3 +75,7 @@ class Upload(models.Model):
     name = models.CharField(max_length=255)
     file = models.FileField(upload_to=upload_path)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    def read(self) -> bytes:
+        with self.file.storage.open(self.file.name or "") as stream:
+            return stream.read()

@@ -21,6 +21,8 @@ class Script(models.Model):
     current = models.BooleanField(default=True)
     text = models.TextField()
     original = models.ForeignKey(Upload, models.SET_NULL, null=True, blank=True, related_name="+")
+    reading = models.ForeignKey("Reading", models.SET_NULL, null=True, blank=True, related_name="scripts")
+    """The photos that it was read from."""
     way = models.CharField(max_length=10, choices=Way, default=Way.HANDED_IN)
     receipt = models.CharField(max_length=8, default=new_code)
     handed_in_at = models.DateTimeField(default=timezone.now)

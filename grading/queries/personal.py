@@ -10,8 +10,9 @@ from typing import Any
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import QuerySet
 
+from grading.files.photos import pictures
 from grading.files.writing import safe_name
-from grading.models import MachineMark, Script, Student, Upload, User
+from grading.models import MachineMark, Reading, ReadingPage, Script, Student, Upload, User
 from grading.notes import Feedback
 
 
@@ -43,6 +44,13 @@ def archive(person: Person, *, unreleased: bool) -> bytes:
         files[name] = upload
         return name
 
+    photos: dict[str, ReadingPage] = {}
+
+    def reading(found: Reading) -> dict[str, Any]:
+        pages = {f"photos/{found.receipt}-{page.number}.jpg": page for page in found.pages.select_related("upload")}
+        photos.update(pages)
+        return _values(found, "assignment receipt state uploaded_at text confirmed_at") | {"pages": list(pages)}
+
     data: dict[str, Any] = {"account": None, "courses": []}
     if user := person.user:
         data["account"] = _values(user, "username name date_joined last_login") | {
@@ -61,6 +69,7 @@ def archive(person: Person, *, unreleased: bool) -> bytes:
                     _values(each, "assignment text saved_at") | {"file": file(each.original)} for each in drafts
                 ],
                 "scripts": [_script(each, unreleased) | {"file": file(each.original)} for each in scripts],
+                "photos": [reading(each) for each in line.readings.select_related("assignment")],
             }
         )
     stream = io.BytesIO()
@@ -69,6 +78,8 @@ def archive(person: Person, *, unreleased: bool) -> bytes:
         for name, upload in files.items():
             with upload.file.open("rb") as original:
                 zipped.writestr(name, original.read())
+        for name, page in photos.items():  # A teacher may have taken it, and the original says where.
+            zipped.writestr(name, pictures.as_jpeg(page.upload.read(), page.index, page.turns, pictures.READ_SIDE))
     return stream.getvalue()
 
 

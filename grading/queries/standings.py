@@ -11,6 +11,7 @@ from grading.models import (
     HumanMark,
     Job,
     MachineMark,
+    Reading,
     Script,
     Sighting,
     Student,
@@ -25,6 +26,10 @@ class Standing:
     rubric: Rubric
     student: Student
     script: Script | None = None
+    photos: Reading | None = None
+    """A later hand-in than `script`, whose text nobody has confirmed yet."""
+    corrected_late: bool = False
+    """The student changed the text of the script's photos after the deadline."""
     machine: MachineMark | None = None
     humans: list[HumanMark] = field(default_factory=list)
     final: FinalMark | None = None
@@ -43,11 +48,16 @@ class Standing:
     @property
     def label(self) -> str:
         """The student's name, or under anonymous marking the script's receipt."""
-        return self.script.receipt if self.script and self.assignment.hides_names else str(self.student)
+        work = self.script or self.photos
+        return work.receipt if work and self.assignment.hides_names else str(self.student)
+
+    @property
+    def handed_in(self) -> bool:
+        return bool(self.script or self.photos)
 
     @property
     def number(self) -> str:
-        return "" if self.script and self.assignment.hides_names else self.student.number
+        return "" if self.handed_in and self.assignment.hides_names else self.student.number
 
     @property
     def first(self) -> HumanMark | None:
@@ -73,7 +83,7 @@ class Standing:
     @property
     def held(self) -> bool:
         """Flagged, and waiting for a teacher's look."""
-        return bool(self.flags and self.script and not self.script.looked_at)
+        return bool((self.flags or self.corrected_late) and self.script and not self.script.looked_at)
 
     @property
     def days_late(self) -> int:
@@ -174,6 +184,12 @@ def standings(assignment: Assignment, viewer: User | None = None, student: Stude
     for student_id, deadline in assignment.extensions.filter(**own).values_list("student", "deadline"):
         if student_id in rows:
             rows[student_id].extension = deadline
+    for reading in assignment.readings.filter(**own).defer("text", "doubts", "problem", "confirmed_text"):
+        if reading.student_id and (row := rows.get(reading.student_id)):
+            if reading.state == Reading.State.WAITING:
+                row.photos = reading
+            elif row.script and row.script.reading_id == reading.pk:
+                row.corrected_late = deadlines.corrected_late(assignment, reading, row.extension)
     if viewer:
         _blindfold(assignment, current, viewer)
     return list(rows.values())

@@ -23,6 +23,10 @@ class Worklist:
         return [row for row in self.rows if row.script]
 
     @property
+    def unconfirmed(self) -> list[Standing]:
+        return [row for row in self.rows if row.photos]
+
+    @property
     def to_calibrate(self) -> list[Standing]:
         return [row for row in self.suggested if row.human is None and not row.released]
 
@@ -44,7 +48,7 @@ class Worklist:
 def worklist_of(assignment: Assignment, teacher: User) -> Worklist:
     rows = standings(assignment, teacher)
     if assignment.hides_names:  # The roster's order would give the names away.
-        rows.sort(key=lambda row: (row.script is None, row.label))
+        rows.sort(key=lambda row: (not row.handed_in, row.label))
     by_script = {row.script.pk: row for row in rows if row.script}
     second = teacher.pk == assignment.second_marker_id
     unmarked = {pk: row for pk, row in by_script.items() if (row.second if second else row.human) is None}

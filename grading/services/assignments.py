@@ -129,6 +129,6 @@ def copy_assignment(assignment: Assignment, course: Course) -> Assignment:
 @transaction.atomic
 def delete_assignment(assignment: Assignment) -> None:
     lock(assignment)
-    if assignment.scripts.exists() or assignment.saved_drafts.exists():
+    if assignment.scripts.exists() or assignment.saved_drafts.exists() or assignment.readings.exists():
         raise RefusedError(_("Students have worked on this assignment, so it cannot be deleted. Hide it instead."))
     assignment.delete()

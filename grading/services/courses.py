@@ -70,6 +70,6 @@ def confirm_requests(requests: Iterable[JoinRequest]) -> None:
 
 @transaction.atomic
 def remove_student(student: Student) -> None:
-    if student.scripts.exists():
+    if student.scripts.exists() or student.readings.exists():
         raise RefusedError(_("This student has handed in work, so they stay on the roster."))
     student.delete()

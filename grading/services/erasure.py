@@ -1,16 +1,14 @@
 """Erasing one student."""
 
-from functools import partial
-
 from django.db import connection, transaction
-from django.db.models import Exists, OuterRef, ProtectedError
+from django.db.models import ProtectedError
 from django.utils.translation import gettext as _
 
 from grading.errors import RefusedError
 from grading.imports import staging
 from grading.models import Assignment, AuditEvent, ClassPass, Import, Script, Upload, User
 from grading.queries.personal import Person
-from grading.services import accounts
+from grading.services import accounts, uploads
 from grading.services.scoring import lock, request_marks
 
 
@@ -28,7 +26,7 @@ def erase(person: Person, admin: User) -> None:
     staging.discard(Import.objects.filter(course__in=courses, done_at=None))
     staging.discard(Import.objects.filter(students__in=lines).distinct())
     person.lines.delete()
-    _delete_loose_uploads(courses)
+    uploads.delete_loose(Upload.objects.filter(course__in=courses))
     if person.user:
         accounts.forget_failed_log_ins(person.user)
         try:
@@ -54,16 +52,3 @@ def _leave_class(assignment: Assignment, scripts: set[int]) -> None:
     request_marks(assignment)
     if not assignment.scripts.exclude(pk__in=scripts).exists():
         passes.delete()
-
-
-def _delete_loose_uploads(courses: list[int]) -> None:
-    """Those that nothing uses now. A file that a student replaced with another no longer says whose it was."""
-    loose = Upload.objects.filter(course__in=courses)
-    for relation in Upload._meta.get_fields(include_hidden=True):
-        if relation.one_to_many:
-            assert relation.related_model and relation.remote_field
-            users = relation.related_model._default_manager.filter(**{relation.remote_field.name: OuterRef("pk")})
-            loose = loose.exclude(Exists(users))
-    for upload in loose:
-        upload.delete()
-        transaction.on_commit(partial(upload.file.delete, save=False))

@@ -24,6 +24,8 @@ class Plan:
     changed: list[Standing] = field(default_factory=list)
     held: list[Standing] = field(default_factory=list)
     unmarked: list[Standing] = field(default_factory=list)
+    unconfirmed: list[Standing] = field(default_factory=list)
+    """Their last hand-in is photos whose text nobody has confirmed."""
     calibrated: bool = False
     """A teacher's marks have set the level of the machine's."""
 
@@ -36,6 +38,9 @@ def plan_release(assignment: Assignment) -> Plan:
     plan = Plan(progress_of(assignment).settled)
     for row in standings(assignment):
         plan.calibrated |= any(human.calibrates for human in row.humans)
+        if row.photos:
+            plan.unconfirmed.append(row)
+            continue
         if row.script is None or (row.released and not row.changed):
             continue
         if not _is_ready(row, plan.settled):
@@ -68,7 +73,7 @@ def release_script(script: Script, teacher: User) -> None:
     """Release one script, which the teacher has in front of them."""
     lock(script.assignment)
     row = standing_of(script)
-    if row.script != script:
+    if row.script != script or row.photos:
         raise RefusedError(_("The student has handed in a newer script."))
     if not _is_ready(row, progress_of(script.assignment).settled):
         raise RefusedError(_("The machine's mark is not ready yet. Wait for it, or give your own."))

@@ -3,14 +3,14 @@
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from grading import deadlines
 from grading.errors import RefusedError
 from grading.jobs.queueing import cancel
-from grading.models import Assignment, Extension, Job, SavedDraft, Script, SecondLook, Student, Upload
+from grading.models import Assignment, Extension, Job, Reading, SavedDraft, Script, SecondLook, Student, Upload
 from grading.services.scoring import request_analysis
 from scoring.records import MAX_TEXT_CHARACTERS
 
@@ -38,7 +38,8 @@ def add_script(
 ) -> Script:
     """Store a script whatever the deadline, and queue it. The same text again is the same script."""
     text = clean_text(text)
-    _lock(student)
+    lock_student(student)
+    set_photos_aside(assignment, student)
     previous = assignment.scripts.filter(student=student, current=True).first()
     if previous and previous.text == text:
         return previous
@@ -64,11 +65,11 @@ def hand_in(assignment: Assignment, student: Student, text: str) -> Script:
     text = clean_text(text)
     if not text:
         raise RefusedError(_("There is nothing to hand in yet."))
-    _lock(student)
+    lock_student(student)
     # A double click must give the receipt again, even if the first click used the last attempt.
     script = assignment.scripts.filter(student=student, current=True, text=text).first()
     draft = assignment.saved_drafts.filter(student=student).first()
-    if script is None:
+    if script is None or waiting_photos(assignment, student).exists():
         if reason := deadlines.why_closed(assignment, student):
             raise RefusedError(reason)
         original = draft.original if draft else None
@@ -76,6 +77,15 @@ def hand_in(assignment: Assignment, student: Student, text: str) -> Script:
     if draft:
         draft.delete()
     return script
+
+
+def waiting_photos(assignment: Assignment, student: Student) -> QuerySet[Reading]:
+    return assignment.readings.filter(student=student, state=Reading.State.WAITING)
+
+
+def set_photos_aside(assignment: Assignment, student: Student) -> None:
+    """The last hand-in counts, so photos whose text nobody has confirmed give way to it. They are kept."""
+    waiting_photos(assignment, student).update(state=Reading.State.SET_ASIDE)
 
 
 def save_draft(assignment: Assignment, student: Student, text: str, original: Upload | None = None) -> SavedDraft:
@@ -95,11 +105,12 @@ def collect_due_drafts() -> None:
         )
         .exclude(Exists(extensions.filter(deadline__gte=now)))
         .exclude(Exists(Script.objects.filter(**theirs)))
+        .exclude(Exists(Reading.objects.filter(**theirs, state=Reading.State.WAITING)))
         .exclude(text="")
     )
     for draft in due.select_related("assignment", "student"):
         with transaction.atomic():
-            _lock(draft.student)
+            lock_student(draft.student)
             if due.filter(pk=draft.pk).delete()[0]:
                 add_script(
                     draft.assignment,
@@ -113,7 +124,7 @@ def collect_due_drafts() -> None:
 
 @transaction.atomic
 def ask_for_second_look(script: Script, message: str) -> None:
-    _lock(script.student)
+    lock_student(script.student)
     if not script.final_marks.exists():
         raise RefusedError(_("This script has no mark yet."))
     if script.second_looks.filter(answered_at=None).exists():
@@ -126,5 +137,5 @@ def answer_second_look(script: Script, reply: str) -> None:
     asked.filter(answered_at=None).update(reply=reply, answered_at=timezone.now())
 
 
-def _lock(student: Student) -> None:
+def lock_student(student: Student) -> None:
     Student.objects.select_for_update(no_key=True).get(pk=student.pk)

@@ -7,6 +7,7 @@ urlpatterns = [
     path("", include("grading.urls.teaching")),
     path("", include("grading.urls.learning")),
     path("", include("grading.urls.files")),
+    path("", include("grading.urls.photos")),
     path("", include("grading.urls.agreement")),
     path("", include("grading.urls.operations")),
     path("", include("grading.urls.trained")),

@@ -15,6 +15,7 @@ from grading.models import Assignment
 from grading.rubrics import preset
 from grading.services import assignments
 from grading.views.common import checked, submitted
+from grading.views.source_photos import source_from_photo
 
 
 def new_assignment(request: Request, course_id: int) -> HttpResponse:
@@ -23,7 +24,7 @@ def new_assignment(request: Request, course_id: int) -> HttpResponse:
     last_pair = course.assignments.order_by("pk").values("source_lang", "target_lang").last()
     with timezone.override(course.zone):
         form = SettingsForm(*data, instance=Assignment(course=course), course=course)
-        source, scale = SourceForm(*data, initial=dict(last_pair or {})), ScaleForm(*data)
+        source, scale = SourceForm(*data, initial=dict(last_pair or {}) | source_from_photo(request)), ScaleForm(*data)
         references = ReferenceFormSet(*data, prefix="references")
         if all([form.is_valid(), source.is_valid(), scale.is_valid(), references.is_valid()]):
             assignment = form.instance

@@ -74,7 +74,7 @@ def release(request: Request, assignment_id: int) -> HttpResponse:
     if request.method == "POST":
         plan = release_class(assignment, request.user, include_changed="changed" in request.POST)
         messages.success(request, _("Marks are released."))
-        if kept := len(plan.held) + len(plan.unmarked):
+        if kept := len(plan.held) + len(plan.unmarked) + len(plan.unconfirmed):
             messages.info(request, _("Scripts that were kept back: %(count)d.") % {"count": kept})
         return redirect(assignment)
     return render(request, "assignments/release.html", {"assignment": assignment, "plan": plan_release(assignment)})
@@ -83,13 +83,14 @@ def release(request: Request, assignment_id: int) -> HttpResponse:
 def _filters(work: Worklist) -> list[tuple[str, str, list[Standing]]]:
     return [
         ("all", _("All"), work.rows),
+        ("photos", _("Photos to check"), work.unconfirmed),
         ("suggested", _("Suggested"), work.suggested),
         ("sampled", _("Drawn for a blind check"), work.sampled),
         ("flagged", _("Flagged"), work.flagged),
         ("asked", _("Second look"), work.asked),
         ("uncertain", _("Least certain"), work.least_certain),
         ("unmarked", _("Not marked by hand"), work.unmarked),
-        ("missing", _("Not handed in"), [row for row in work.rows if not row.script]),
+        ("missing", _("Not handed in"), [row for row in work.rows if not row.handed_in]),
     ]
 
 

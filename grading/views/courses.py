@@ -1,5 +1,6 @@
 from django.contrib import messages
-from django.db.models import Count, Q
+from django.db.models import Count, Exists, OuterRef, Subquery
+from django.db.models.functions import Coalesce
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -7,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from grading.access import Request, taught_course, teachers_only
 from grading.forms.courses import CourseForm, time_zones
-from grading.models import JoinRequest
+from grading.models import JoinRequest, Reading, Script
 from grading.services import courses as service
 from grading.views.common import submitted
 
@@ -29,7 +30,12 @@ def new_course(request: Request) -> HttpResponse:
 
 def course(request: Request, course_id: int) -> HttpResponse:
     course = taught_course(request, course_id)
-    assignments = course.assignments.annotate(handed_in=Count("scripts", filter=Q(scripts__current=True)))
+    theirs = {"assignment": OuterRef(OuterRef("pk")), "student": OuterRef("pk")}
+    work = Exists(Script.objects.filter(**theirs)) | Exists(
+        Reading.objects.filter(**theirs, state=Reading.State.WAITING)
+    )
+    handed_in = course.students.filter(work).order_by().values("course").annotate(count=Count("pk")).values("count")
+    assignments = course.assignments.annotate(handed_in=Coalesce(Subquery(handed_in), 0))
     context = {
         "course": course,
         "assignments": assignments.defer("source").order_by("-pk"),

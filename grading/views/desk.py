@@ -61,6 +61,7 @@ def desk(request: Request, script_id: int) -> HttpResponse:
         "finding_form": FindingForm(),
         "second_looks": SecondLook.objects.filter(script__assignment=assignment, script__student=script.student),
         "attempts": assignment.scripts.filter(student=script.student).defer("text").order_by("attempt"),
+        "readings": assignment.readings.filter(student=script.student).only("uploaded_at", "assignment"),
         "history": [] if row.blind or row.hides_first_mark else _history(script),
         "has_twin": any(script.pk in group for group in class_pass_of(assignment).near_identical),
     }

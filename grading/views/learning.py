@@ -15,7 +15,7 @@ from grading.access import Request, own_assignment, own_script, students_only
 from grading.errors import RefusedError
 from grading.forms.learning import TranslationForm
 from grading.forms.marking import MessageForm
-from grading.models import Assignment, Extension, FinalMark, Job, Script, Student
+from grading.models import Assignment, Extension, FinalMark, Job, Reading, Script, Student
 from grading.notes import Feedback
 from grading.queries.feedback import released_feedback, visible_references
 from grading.queries.insights import error_kinds, marks_in_force
@@ -28,6 +28,9 @@ from grading.views.common import checked, download, submitted
 def my_assignments(request: Request) -> HttpResponse:
     user = request.user
     handed_in = set(Script.objects.filter(student__user=user).values_list("assignment", flat=True))
+    photos = dict(
+        Reading.objects.filter(student__user=user, state=Reading.State.WAITING).values_list("assignment", "pk")
+    )
     extensions = dict(Extension.objects.filter(student__user=user).values_list("assignment", "deadline"))
     finals = marks_in_force(Q(script__student__user=user)).select_related("script").defer("feedback", "script__text")
     marks = {final.script.assignment_id: final for final in finals}
@@ -36,7 +39,8 @@ def my_assignments(request: Request) -> HttpResponse:
         {
             "assignment": assignment,
             "deadline": deadlines.later_deadline(assignment, extensions.get(assignment.pk)),
-            "handed_in": assignment.pk in handed_in,
+            "handed_in": assignment.pk in handed_in or assignment.pk in photos,
+            "photos": photos.get(assignment.pk),
             "final": marks.get(assignment.pk),
         }
         for assignment in assignments.defer("source").order_by("-pk")
@@ -87,6 +91,7 @@ def translate(request: Request, assignment_id: int) -> HttpResponse:
     context = {
         "assignment": assignment,
         "script": script,
+        "photos": scripts.waiting_photos(assignment, student).first(),
         "attempts": attempts,
         "draft": draft if draft and draft.text and not (script and script.text == draft.text) else None,
         "saved": {"text": text, "stamp": draft.saved_at.isoformat() if draft else script.receipt if script else ""},

@@ -17,6 +17,7 @@ from grading.models import Assignment, Job, Reference
 from grading.queries.passages import terms_of
 from grading.services import assignments, references
 from grading.views.common import download, submitted
+from grading.views.source_photos import source_from_photo
 
 DOUBTFUL = 0.5
 """A drafted sentence with less confidence than this is pointed out."""
@@ -36,7 +37,7 @@ def passage(request: Request, assignment_id: int) -> HttpResponse:
 def source(request: Request, assignment_id: int) -> HttpResponse:
     assignment = taught_assignment(request, assignment_id)
     initial = {"text": assignment.source, "source_lang": assignment.source_lang, "target_lang": assignment.target_lang}
-    form = SourceForm(*submitted(request), initial=initial)
+    form = SourceForm(*submitted(request), initial=initial | source_from_photo(request))
     if form.is_valid():
         pair = form.cleaned_data["source_lang"], form.cleaned_data["target_lang"]
         assignments.change_source(assignment, form.document.text, *pair, form.document.keep(assignment.course))

@@ -31,7 +31,7 @@ def entitled(route):
     if area == "teach":
         return {"owner"} if "<" in route else {"owner", "colleague", "admin"}
     if area == "learn":
-        if "script_id" in route:
+        if "script_id" in route or "reading_id" in route:
             return {"student"}
         return {"student", "classmate"} if "<" in route else {"student", "classmate", "outsider"}
     assert area == "admin", f"Nobody has said who may use {route}"
@@ -41,6 +41,7 @@ def entitled(route):
 def furnish(school):
     """A value for each parameter of an address, in a class with everything that could leak."""
     upload = uploads.keep(school.course, "original.txt", b"text")
+    reading = school.hand_in_photo(school.student)
     script = school.hand_in(school.student, FAULTY, original=upload)
     school.hand_in(school.classmate)
     school.change(original=upload)
@@ -54,6 +55,7 @@ def furnish(school):
         "course_id": school.course.pk,
         "assignment_id": school.assignment.pk,
         "script_id": script.pk,
+        "reading_id": reading.pk,
         "student_id": script.student_id,
         "user_id": school.owner.pk,
         "reference_id": school.assignment.references.get().pk,

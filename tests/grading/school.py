@@ -1,13 +1,16 @@
 """A fixed cast, and a stand-in for the models, which need a download and seconds to load."""
 
+import io
 from dataclasses import dataclass
 from itertools import zip_longest
 
 from django.utils import timezone
+from PIL import Image
 
 from grading.jobs.running import run
-from grading.models import Assignment, Course, Job, Script, Student, User
+from grading.models import Assignment, Course, Job, Reading, Script, Student, User
 from grading.rubrics import preset
+from grading.services import readings
 from grading.services.assignments import create_assignment
 from grading.services.courses import create_course
 from grading.services.scripts import add_script
@@ -52,6 +55,16 @@ class School:
 
     def hand_in(self, user, text=GOOD, **options) -> Script:
         return add_script(self.assignment, self.line(user), text, way=Script.Way.HANDED_IN, **options)
+
+    def hand_in_photo(self, user, text=FAULTY) -> Reading:
+        """A blank picture, as if this text had been read from it."""
+        picture = io.BytesIO()
+        Image.new("RGB", (60, 40), "white").save(picture, "PNG")
+        photo = readings.SentPhoto("page.png", picture.getvalue(), 1)
+        reading = readings.hand_in_photos(self.assignment, self.line(user), [photo])
+        Reading.objects.filter(pk=reading.pk).update(text=text, doubts=[[4, 12]], read_at=timezone.now())
+        reading.job.delete()
+        return Reading.objects.get(pk=reading.pk)
 
     def fill(self, count, text=FAULTY) -> list[Script]:
         """Scripts of this many more students, who have no accounts."""

@@ -7,8 +7,9 @@ from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from django.utils import timezone
 
-from grading.models import Course, Script, Student, Upload, User
+from grading.models import Course, Reading, Script, Student, Upload, User
 from grading.services import findings
 from grading.services.assignments import extend
 from grading.services.marks import give_mark
@@ -88,6 +89,7 @@ def test_users_text_stays_text(school, visit):
     school.assignment.corrections.update(quote=HOSTILE, message=HOSTILE)
     for model in (User, Student, Course, Upload):
         model.objects.update(name=HOSTILE)
+    Reading.objects.update(text=HOSTILE, problem=HOSTILE, confirmed_text=HOSTILE * 2, confirmed_at=timezone.now())
     Student.objects.update(group=HOSTILE)
     script, _other = school.hand_in(school.student, HOSTILE), school.hand_in(school.classmate, HOSTILE)
     work()
@@ -99,12 +101,13 @@ def test_users_text_stays_text(school, visit):
     for route, client, url in pages(school, ids | {"script_id": script.pk}, visit):
         response = client.get(url)
         if response["Content-Type"].startswith("text/html"):
-            assert "&lt;img" in response.text and "<img" not in response.text, route
+            assert "&lt;img" in response.text and "<img src=x" not in response.text, route
 
 
-def test_the_web_process_does_not_import_torch():
+def test_the_web_process_does_not_import_torch_or_the_photo_reader():
     code = (
-        "import sys, grading.wsgi, grading.urls, grading.jobs.app, scoring.keywords; sys.exit('torch' in sys.modules)"
+        "import sys, grading.wsgi, grading.urls, grading.jobs.app, grading.jobs.supervising, scoring.keywords; "
+        "sys.exit(bool({'torch', 'onnxruntime', 'cv2'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 

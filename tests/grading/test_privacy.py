@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from grading import storage
 from grading.models import FinalMark, Import, MachineMark, Script, Sighting, User
-from grading.services import uploads
+from grading.services import readings, uploads
 from grading.services.assignments import extend, set_glossary
 from grading.services.marks import give_mark
 from grading.services.release import release_class, release_script
@@ -26,11 +26,11 @@ from tests.grading.test_permissions import address, routes
 
 def unzipped(response):
     with zipfile.ZipFile(io.BytesIO(response.content)) as zipped:
-        return {name: zipped.read(name).decode() for name in zipped.namelist()}
+        return {name: zipped.read(name).decode(errors="replace") for name in zipped.namelist()}
 
 
 def all_that_a_student_sees(client, script):
-    ids = {"assignment_id": script.assignment_id, "script_id": script.pk}
+    ids = {"assignment_id": script.assignment_id, "script_id": script.pk, "reading_id": script.reading_id, "number": 1}
     seen = []
     for route in routes():
         if route.startswith("learn/"):
@@ -38,13 +38,14 @@ def all_that_a_student_sees(client, script):
                 for send in (client.get, client.post):
                     response = send(address(route, ids), headers=headers, follow=True)
                     zipped = response.get("Content-Type") == "application/zip"
-                    seen.append(str(unzipped(response)) if zipped else response.getvalue().decode())
+                    seen.append(str(unzipped(response)) if zipped else response.getvalue().decode(errors="replace"))
     return "\n".join(seen)
 
 
 def test_no_page_fragment_or_export_gives_a_student_a_mark_or_reference_early(school, visit):
     set_glossary(school.assignment, [Term(source="图书馆", accepted=["athenaeum"])])
-    script = school.hand_in(school.student, FAULTY)
+    reading = school.hand_in_photo(school.student)
+    script = readings.confirm(reading, FAULTY, None, "")
     school.hand_in(school.classmate, "The classmate's own words.")
     work()
     give_mark(script, school.owner, 61.37, comment="A private remark")
