@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 from scipy import stats
 
+from grading import analysing
 from scoring import marking
 from scoring.analyser import Analyser
 from scoring.records import Passage
@@ -47,7 +48,7 @@ def correlation(analyser: Analyser, scripts: list[list[Example]], reference: lis
 
 
 def main(data: Path) -> None:
-    analyser, engine, found = Analyser(), drafting.load("zh", "en"), defaultdict(list)
+    analyser, engine, found = analysing.load(), drafting.load("zh", "en"), defaultdict(list)
     for scripts in classes(data):
         references = {
             "a human reference": [e.reference or "" for e in scripts[0]],

@@ -16,6 +16,7 @@ from unittest import mock
 import numpy as np
 from scipy import stats
 
+from grading import analysing
 from scoring import classic, marking
 from scoring.analyser import Analyser
 from scoring.records import Passage, ScriptMark
@@ -97,7 +98,7 @@ def fluency(analyser: Analyser, data: Path) -> None:
 
 
 def main(data: Path, names: Sequence[str]) -> None:
-    analyser = Analyser()
+    analyser = analysing.load()
     for name in names:
         if name == "fluency":
             fluency(analyser, data)

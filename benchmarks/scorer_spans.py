@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from scoring.analyser import Analyser
+from grading import analysing
 from scoring.records import Passage
 from scoring.training import corpus
 from scoring.training.corpus import VALIDATION_FOLD, Example
@@ -42,7 +42,7 @@ def main(data: Path) -> None:
     for example in corpus.mqm(data, "wmt20-news"):
         if example.fold == VALIDATION_FOLD and len(example.raters) > 1:
             segments[example.source, example.reference or ""].append(example)
-    analyser, ours, theirs, any_rater = Analyser(), defaultdict(list), defaultdict(list), []
+    analyser, ours, theirs, any_rater = analysing.load(), defaultdict(list), defaultdict(list), []
     for (source, reference), examples in segments.items():
         passage = Passage(source_lang="zh", target_lang="en", source=source, references=(reference,))
         for example, analysis in zip(examples, analyser.analyse(passage, [e.target for e in examples]), strict=True):

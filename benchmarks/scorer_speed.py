@@ -19,6 +19,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
+from grading import analysing
 from scoring import marking
 from scoring.analyser import Analyser
 from scoring.records import Analysis, Passage
@@ -72,7 +73,7 @@ def mark(analyser: Analyser, passage: Passage, scripts: list[list[str]]) -> dict
 def beside_the_peer(data: Path) -> None:
     from bert_score import BERTScorer
 
-    analyser, peer = Analyser(), BERTScorer(model_type="roberta-base")
+    analyser, peer = analysing.load(), BERTScorer(model_type="roberta-base")
 
     def peers(passage: Passage, scripts: list[list[str]]) -> None:
         peer.score([s for script in scripts for s in script], passage.references[0].split("\n") * len(scripts))

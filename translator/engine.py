@@ -28,7 +28,7 @@ def beams(
     """For each text in order, its tokens' spans and its hypotheses."""
     for at in range(0, len(texts), SENTENCES_AT_ONCE):
         sources = Sources(model, texts[at : at + SENTENCES_AT_ONCE], carried[at : at + SENTENCES_AT_ONCE])
-        order, found = np.argsort(sources.lengths, kind="stable"), {}
+        order, found = np.argsort(sources.lengths, kind="stable"), dict[int, list[Hypothesis]]()
         for rows in np.array_split(order, math.ceil(len(order) / BATCH)):
             found.update(zip(rows, search(model, sources.batch(rows).to(model.device), width, unknowns), strict=True))
         yield from ((spans.tolist(), found[row]) for row, spans in enumerate(sources.spans))

@@ -104,11 +104,11 @@ def _origins(text: str, draft: Draft, written: Sequence[Word]) -> Iterator[Word]
 
 def _apart(found: Sequence[Word], carried: Sequence[slots.Slot]) -> list[Word]:
     """Without those that overlap an earlier one, or a term or number that is already in place."""
-    kept: list[Word] = []
+    kept = [Word("", slot.start, slot.end) for slot in carried]
     for word in found:
-        if all(word.end <= other.start or other.end <= word.start for other in (*kept, *carried)):
+        if all(word.end <= other.start or other.end <= word.start for other in kept):
             kept.append(word)
-    return kept
+    return kept[len(carried) :]
 
 
 def _without_marks(draft: Draft) -> Draft:

@@ -106,11 +106,9 @@ class Run:
 
     def finished(self) -> bool:
         losses = [loss for _, _, loss in self.status.curve]
-        earlier = self.trainer.stages[-1].begins * self.job.regimen.validations
-        return (
-            self.status.progress >= 1
-            or len(losses) - max(np.argmin(losses or [0]), earlier) > self.job.regimen.patience
-        )
+        # Patience is not spent before the last stage has begun.
+        since = max(int(np.argmin(losses or [0])), self.trainer.stages[-1].begins * self.job.regimen.validations)
+        return self.status.progress >= 1 or len(losses) - since > self.job.regimen.patience
 
     def advance(self) -> None:
         """Train until the next validation, then save."""

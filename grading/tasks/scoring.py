@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from django.utils import timezone
 
+from grading import analysing
 from grading.evidence.networks import active_network
 from grading.jobs.running import POSTPONE_SECONDS, LeaseLostError, PostponedError, batched, commit, describe
 from grading.models import Assignment, ClassPass, HumanMark, Job, MachineMark, Script, ScriptAnalysis, Sighting
@@ -48,9 +49,7 @@ class _Models:
         try:
             weights = active_folders()
             if self.analyser is None or weights != self.weights:
-                from scoring.analyser import Analyser
-
-                self.analyser, self.weights = Analyser(weights), weights
+                self.analyser, self.weights = analysing.load(weights), weights
             yield self.analyser
         except ModelUnavailableError as error:
             self.reason, self.next_attempt = str(error), time.monotonic() + POSTPONE_SECONDS

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 import torch
 from transformers import AutoModel, AutoModelForSequenceClassification
@@ -39,6 +41,14 @@ def test_the_cross_encoder_gives_the_verdict_that_transformers_gives():
 def test_a_text_is_encoded_the_same_in_any_company():
     (alone,), together = encoder.load().states(TEXTS[:1], [12]), encoder.load().states(TEXTS[::-1], [12])
     torch.testing.assert_close(together[-1].states, alone.states, atol=1e-4, rtol=0)
+
+
+def test_every_text_comes_back_once_however_many_batches_they_fill():
+    chance = random.Random(0)
+    for count in 0, 1, 3, 200:
+        sequences = [[5] * chance.randint(1, 60) for _ in range(count)]
+        found = [(index, states.shape[1]) for index, states in encoder.load().run(sequences, [1])]
+        assert sorted(found) == list(enumerate(map(len, sequences)))
 
 
 def test_no_part_of_a_long_text_is_left_out():

@@ -153,3 +153,11 @@ def test_the_command_prints_the_text_and_names_a_file_that_it_cannot_read(tmp_pa
     (tmp_path / "b.jpg").write_text("Not a picture")
     with pytest.raises(CommandError, match=r"b\.jpg: This is not a JPEG"):
         call_command("read_photo", tmp_path / "b.jpg", lang="en")
+
+
+def test_translate_reads_its_source_from_a_photo(tmp_path):
+    path, output, messages = tmp_path / "notice.png", io.StringIO(), io.StringIO()
+    path.write_bytes(saved(photograph(page(["我明天去图书馆。"], "zh"), seed=0)))
+    call_command("translate", "--from", "zh", "--to", "en", "--image", path, stdout=output, stderr=messages)
+    assert "library" in output.getvalue()
+    assert "我明天去图书馆" in messages.getvalue()

@@ -1,8 +1,8 @@
 import pytest
 
-from scoring.analyser import Analyser
+from grading import analysing
 
 
 @pytest.fixture(scope="package")
 def analyser():
-    return Analyser()
+    return analysing.load()

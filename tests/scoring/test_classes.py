@@ -5,8 +5,8 @@ import random
 import numpy as np
 import pytest
 
+from grading import analysing
 from scoring import classmates, marking, network, retraining
-from scoring.analyser import Analyser
 from scoring.messages import render
 from scoring.records import MAX_TEXT_CHARACTERS, Analysis, FrozenClass
 from tests.scoring.cases import CASES, passage, sentences_of
@@ -27,7 +27,7 @@ def analyses(analyser):
 
 
 def test_a_script_is_analysed_the_same_alone_and_in_a_class(analyses):
-    (alone,) = Analyser().analyse(passage(CASE), [script(0)])
+    (alone,) = analysing.load().analyse(passage(CASE), [script(0)])
     assert marking.mark_class(analyses | {"s0": alone}, {}, 100) == marking.mark_class(analyses, {}, 100)
 
 

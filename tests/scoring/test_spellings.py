@@ -3,7 +3,6 @@
 import pytest
 
 from scoring import marking
-from scoring.analyser import Analyser
 from scoring.records import Passage, Term
 from translator.names import fair_spellings
 
@@ -12,9 +11,7 @@ REFERENCE = "The manager, Catherine, met the guests from Austria in her office y
 
 
 @pytest.fixture(scope="module")
-def mark():
-    analyser = Analyser(speller=fair_spellings)
-
+def mark(analyser):
     def mark(text, source=SOURCE, references=(REFERENCE,), langs=("zh", "en"), glossary=()):
         passage = Passage(
             source_lang=langs[0], target_lang=langs[1], source=source, references=references, glossary=glossary

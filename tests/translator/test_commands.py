@@ -36,6 +36,26 @@ def translate(folder, monkeypatch):
     return translate
 
 
+def test_training_takes_target_text_to_start_on_to_translate_back_and_to_list(folder, tmp_path):
+    corpus, options = (folder / "en", folder / "zh"), [*SMALL.split(), "--tokens", "500"]
+    call_command("train_translator", "--from", "en", "--to", "zh", *corpus, "--output", tmp_path / "back", *options)
+    text = ("--back-translate", folder / "en", "--language-model", folder / "en", "--lexicon", folder / "en")
+    with pytest.raises(CommandError, match="go together"):
+        run("train_translator", *corpus[::-1], "--output", tmp_path / "model", *text)
+    with pytest.raises(CommandError, match="translates zh to en"):
+        run("train_translator", *corpus[::-1], "--output", tmp_path / "model", *text, "--reverse", folder / "model")
+    options += ["--reverse", tmp_path / "back", "--phrases", "--guide", "reverse"]
+    run("train_translator", *corpus[::-1], "--output", tmp_path / "model", *text, *options)
+    assert {"lexicon.npz", "phrases.json"} < {path.name for path in (tmp_path / "model").iterdir()}
+    scores = run("evaluate_translator", *corpus[::-1], "--model", tmp_path / "model", "--phrase-based", "--json")
+    assert json.loads(scores)["all"]["word F"] > 30
+
+
+def test_phrase_based_translation_says_how_to_get_phrases(translate):
+    with pytest.raises(CommandError, match="--phrases"):
+        translate(b"", "--phrase-based")
+
+
 def test_translate_writes_a_line_for_each_line(translate):
     assert translate("一 二\r\n\r\n二 一".encode("utf-8-sig")) == "green red\n\nred green\n"
     assert translate(b"") == ""

@@ -8,7 +8,7 @@ from django.core.management.base import BaseCommand, CommandError
 from pydantic import ValidationError
 from tqdm import tqdm
 
-from grading import batches
+from grading import analysing, batches
 from grading.files import documents, scripts, sheets, tables
 from grading.files.errors import FileError, PictureError
 from grading.management.marks_table import as_table
@@ -55,9 +55,7 @@ class Command(BaseCommand):
         with tqdm(unit=" scripts", disable=None, delay=2, leave=False) as bar:
             for task in tasks:
                 if isinstance(task, batches.Class):
-                    from scoring.analyser import Analyser
-
-                    analyser = analyser or Analyser()
+                    analyser = analyser or analysing.load()
                     try:
                         result = batches.grade(analyser, task, options["language"], bar.update)
                     except ModelUnavailableError as error:

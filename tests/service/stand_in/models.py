@@ -16,7 +16,7 @@ mark_class = fake_mark_class
 
 
 class Analyser(FakeAnalyser):
-    def __init__(self, weights=()):
+    def __init__(self, weights, speller):
         pass
 
     def analyse(self, passage, texts):
