@@ -9,6 +9,7 @@ the reference's word that is most like the name's sound, less its ending; a name
 import sys
 from pathlib import Path
 
+from django.conf import settings
 from rapidfuzz import fuzz, process
 from sacrebleu import CHRF
 
@@ -51,4 +52,5 @@ def main(source_lang: str, target_lang: str, path: str, model: str | None = None
 
 
 if __name__ == "__main__":
+    settings.configure(USE_I18N=False)
     main(*sys.argv[1:])

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import regex
+from rapidfuzz import fuzz
 
-from language import places, words
+from language import english, places, words
 from language.words import Word
 from translator import entities, names, phrases, slots, transliteration
 from translator.drafting import Draft, Link
@@ -14,6 +15,7 @@ from translator.model import Model
 from translator.normalising import normalised
 from translator.vocabulary import UNKNOWN, UNKNOWN_MARK
 
+NEAR = 55
 SHREDDED = 3
 """A word that takes this many subwords was too rare to be learnt."""
 
@@ -22,6 +24,8 @@ class MendingEngine(TrainedEngine):
     def __init__(self, model: Model, beam: int | None = None, dictionary: Mapping[str, str] = {}) -> None:
         """The user's `dictionary` goes before the one that was built in training."""
         super().__init__(model, beam, unknowns=model.card.architecture.units == "words")
+        # A model that reads through the pretrained encoder knows most names. Only its near misses are mended.
+        self.trusted = model.card.architecture.pretrained and self.target_lang == "en"
         own = {normalised(word, self.source_lang).casefold(): rendering for word, rendering in dictionary.items()}
         self.dictionary = phrases.dictionary(model.phrases, self.source_lang) | own
 
@@ -85,6 +89,10 @@ class MendingEngine(TrainedEngine):
         if not draft.alignment or not (marked or (form and form.casefold() not in draft.text.casefold())):
             return draft
         form = form or origin.text
+        if self.trusted and not marked:
+            given = origin.text.casefold() in self.dictionary
+            if not (looked := [link for link in looked if _is_slip(draft.text[link[2] : link[3]], form, given)]):
+                return draft
         if looked := marked or looked:
             run = looked[: len(form.split())]
             start, end = run[0][2:]
@@ -94,6 +102,15 @@ class MendingEngine(TrainedEngine):
         before = max((link for link in draft.alignment if link[1] <= origin.start), default=None)
         at = before[3] if before else 0
         return _edited(draft, (origin.start, origin.end, at, at), f" {form}" if at else f"{form} ")
+
+
+def _is_slip(written: str, form: str, given: bool) -> bool:
+    """Whether it is no English word, and the form is either `given` by the dictionary or a word much like it."""
+    return not _is_english(written) and (given or (_is_english(form) and fuzz.ratio(written, form) > NEAR))
+
+
+def _is_english(text: str) -> bool:
+    return all(word.lower() in english.dictionary() for word in regex.findall(r"\p{L}{3,}", text))
 
 
 def _origins(text: str, draft: Draft, written: Sequence[Word]) -> Iterator[Word]:

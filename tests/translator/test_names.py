@@ -6,7 +6,7 @@ from django.core.management import CommandError, call_command
 
 from language import words
 from tests.translator import toy
-from translator import entities, lexicon, names, vocabulary
+from translator import drafting, entities, lexicon, names, vocabulary
 from translator.config import Card
 from translator.drafting import Draft
 from translator.engine import TrainedEngine
@@ -115,3 +115,9 @@ def test_whatever_attention_says_no_mark_is_left_and_links_stay_inside_the_texts
         assert UNKNOWN_MARK not in draft.text
         assert draft.text == " ".join(draft.text.split())
         assert all(source[a:b].strip() and draft.text[c:d] == draft.text[c:d].strip() for a, b, c, d in draft.alignment)
+
+
+def test_the_shipped_model_keeps_its_own_wording_for_countries():
+    sentences = ["波兰法律不允许这样做。", "美国和英国都同意了。"]
+    plain, mended = ([d.text for d in drafting.load("zh", "en", mend=mend).draft(sentences)] for mend in (False, True))
+    assert mended == plain
