@@ -56,10 +56,11 @@ MINILM = Pretrained(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 )
 ENGLISH_NLI = Pretrained("cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24")
+LARGER_ENGLISH_NLI = Pretrained("cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7")
 MULTILINGUAL_NLI = Pretrained("MoritzLaurer/mDeBERTa-v3-base-mnli-xnli", "8adb042d524ecd5c26d3e3ba0e3fbcf7e2d0864c")
 LABSE = Pretrained("sentence-transformers/LaBSE", "836121a0533e5664b21c7aacc5d22951f2b8b25b")
 ENGLISH_NER = Pretrained("dslim/distilbert-NER", "dfa2838a127384aabb82ed7719e16dab84c42a2a")
 BEYOND_MINILM = frozenset({"as", "ml"})
 """The languages that need LaBSE, which is four times the size."""
-USUAL = (MINILM, ENGLISH_NLI, MULTILINGUAL_NLI)
+USUAL = (MINILM, ENGLISH_NLI, LARGER_ENGLISH_NLI, MULTILINGUAL_NLI)
 INDIC = (LABSE, ENGLISH_NER)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
-from language import entailment
 from language.cleaning import clean
 from language.linear import ARITHMETIC
 from language.pretrained import LABSE, USUAL
@@ -125,7 +124,7 @@ def _target(layout: Layout, bead: Bead) -> Piece:
 
 
 def _verdicts(prepared: Prepared, targets: dict[Key, Piece]) -> Iterator[tuple[Key, Verdict]]:
-    to_read: dict[Route, dict[Key, Pair]] = {route: {} for route in reading.MODELS}
+    to_read: dict[Route, dict[Key, Pair]] = {route: {} for route in reading.READERS}
     for key, target in targets.items():
         references = sorted(filter(None, prepared.renderings(key[0])), key=lambda reference: -cosine(reference, target))
         source = join([prepared.sources[index] for index in key[0]])
@@ -139,7 +138,7 @@ def _verdicts(prepared: Prepared, targets: dict[Key, Piece]) -> Iterator[tuple[K
             to_read[pair.route][key] = pair
     for route, pairs in to_read.items():
         keys = list(pairs)
-        for index, found in reading.read(entailment.load(reading.MODELS[route]), list(pairs.values())) if pairs else []:
+        for index, found in reading.read(route, list(pairs.values())) if pairs else []:
             pair, judgement = pairs[keys[index]], _finder(storage.find(f"finder.{route}.safetensors")).judge(found)
             names = spellings.excused(pair, prepared.spellings)
             judgement = judgement.excusing(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import torch
@@ -50,17 +50,23 @@ class Judgement:
 
 
 class Head(nn.Module):
-    """Each word sees its own states, its neighbours', and the mean of its pair's."""
+    """Each word sees its own states from one reader, its neighbours', and the mean of its pair's."""
 
-    def __init__(self, width: int, dropout: float = 0.05) -> None:
+    first_column: Tensor
+
+    def __init__(self, width: int, first_column: int = 0, dropout: float = 0.05) -> None:
         super().__init__()
+        self.register_buffer("first_column", torch.tensor(first_column))
         self.states, self.clues = nn.Linear(width, HIDDEN), nn.Linear(CLUES, HIDDEN)
         self.mix = nn.Linear(4 * HIDDEN, HIDDEN)
         self.output = nn.Linear(HIDDEN, 3 + len(KINDS))
         self.dropout = nn.Dropout(dropout)
 
+    def own(self, states: Tensor) -> Tensor:
+        return states.narrow(1, int(self.first_column), self.states.in_features)
+
     def forward(self, states: Tensor, clues: Tensor, owners: Tensor) -> Output:
-        """states: (rows, width), standardised; clues: (rows, CLUES); owners: (rows,), each row's pair, ascending."""
+        """states: its own, standardised; clues: (rows, CLUES); owners: (rows,), each row's pair, ascending."""
         hidden = self.dropout(functional.gelu(self.states(states) + self.clues(clues)))
         sums = hidden.new_zeros(int(owners[-1]) + 1, HIDDEN, dtype=torch.float).index_add(0, owners, hidden.float())
         means = (sums / owners.bincount()[:, None]).to(hidden.dtype).index_select(0, owners)
@@ -70,7 +76,7 @@ class Head(nn.Module):
 
 
 class Finder(nn.Module):
-    """The mean of several heads, each trained on a different part of the data."""
+    """The mean of several heads, which differ in their reader and in the part of the data that trained them."""
 
     mean: Tensor
     deviation: Tensor
@@ -85,7 +91,9 @@ class Finder(nn.Module):
         return (states - self.mean).div_(self.deviation).clamp_(-FURTHEST, FURTHEST)
 
     def judge(self, reading: Reading) -> Judgement:
-        return judge(list(self.heads), self.standardise(reading.states), reading.clues, reading.verdict)
+        return judge(
+            cast(list[Head], list(self.heads)), self.standardise(reading.states), reading.clues, reading.verdict
+        )
 
     def save(self, path: Path) -> None:
         path.write_bytes(save({name: tensor.half() for name, tensor in self.state_dict().items()}))
@@ -93,15 +101,18 @@ class Finder(nn.Module):
     @classmethod
     def load(cls, path: Path) -> "Finder":
         stored = {name: tensor.float() for name, tensor in load_file(path).items()}
-        heads = [Head(len(stored["mean"])) for name in stored if name.endswith("output.bias")]
+        count = sum(name.endswith("first_column") for name in stored)
+        heads = [Head(stored[f"heads.{index}.states.weight"].shape[1]) for index in range(count)]
         finder = cls(stored["mean"], stored["deviation"], heads)
         finder.load_state_dict(stored)
         return finder.eval()
 
 
 @torch.no_grad()
-def judge(heads: Sequence[nn.Module], states: Tensor, clues: Floats, verdict: Floats) -> Judgement:
-    outputs = [head(states, torch.from_numpy(clues), torch.zeros(len(clues), dtype=torch.long)) for head in heads]
+def judge(heads: Sequence[Head], states: Tensor, clues: Floats, verdict: Floats) -> Judgement:
+    outputs = [
+        head(head.own(states), torch.from_numpy(clues), torch.zeros(len(clues), dtype=torch.long)) for head in heads
+    ]
     error, major, cost, kind = (torch.stack(parts).mean(0) for parts in zip(*outputs, strict=True))
     target = clues[:, TARGET] > 0
     error_, major_, cost_, kind_ = (

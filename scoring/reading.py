@@ -1,22 +1,35 @@
 """What the error finder sees: a translation read together with its reference or source, word by word."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from language import entailment
 from language.entailment import CrossEncoder
-from language.pretrained import ENGLISH_NLI, MULTILINGUAL_NLI, Pretrained
+from language.pretrained import ENGLISH_NLI, LARGER_ENGLISH_NLI, MULTILINGUAL_NLI, Pretrained
 from language.vectors import Floats, pooling
 from language.words import is_word
 from scoring.pieces import Piece
 from scoring.records import Route
 
-MODELS: dict[Route, Pretrained] = {"reference": ENGLISH_NLI, "source": MULTILINGUAL_NLI}
-LAYERS = (5, 8, 11)
+
+class Reader(NamedTuple):
+    model: Pretrained
+    layers: tuple[int, ...]
+
+
+READERS: dict[Route, tuple[Reader, ...]] = {
+    "reference": (Reader(ENGLISH_NLI, (5, 8, 11)), Reader(LARGER_ENGLISH_NLI, (5, 7, 9))),
+    "source": (Reader(MULTILINGUAL_NLI, (5, 8, 11)),),
+}
+"""The first gives the verdict too. Any other stops at its last layer."""
 OPENING, PREMISE, TARGET = range(3)
 CLUES = 16
 
@@ -54,17 +67,38 @@ class Reading:
     """The log probabilities of entailment, neutrality and contradiction."""
 
 
-def read(model: CrossEncoder, pairs: Sequence[Pair]) -> Iterator[tuple[int, Reading]]:
+def read(route: Route, pairs: Sequence[Pair]) -> Iterator[tuple[int, Reading]]:
     """Each pair's index and reading, in any order."""
+    judge, *others = READERS[route]
+    model = entailment.load(judge.model)
+    streams = [_pooled(model, [*judge.layers, model.depth], pairs)]
+    streams += [_pooled(entailment.load(other.model), other.layers, pairs) for other in others]
+    waiting: dict[int, dict[int, torch.Tensor]] = defaultdict(dict)
+    for step in zip(*streams, strict=True):
+        for reader, (index, states) in enumerate(step):
+            waiting[index][reader] = states
+            if len(waiting[index]) == len(streams):
+                first, *rest = (states for _, states in sorted(waiting.pop(index).items()))
+                verdict = model.verdict(first[-1, 0]).numpy()
+                states = torch.cat([layer for layers in (first[:-1], *rest) for layer in layers], dim=1)
+                yield index, Reading(states, _clues(pairs[index], verdict), verdict)
+
+
+def columns(route: Route) -> list[slice]:
+    """Where each reader's states are in a reading."""
+    widths = (len(reader.layers) * entailment.load(reader.model).width for reader in READERS[route])
+    return [slice(*bounds) for bounds in pairwise(accumulate(widths, initial=0))]
+
+
+def _pooled(model: CrossEncoder, layers: Sequence[int], pairs: Sequence[Pair]) -> Iterator[tuple[int, torch.Tensor]]:
+    """Each pair's index and states: (layers, rows, width)."""
     encodings = model.tokenizer.encode_batch([(pair.premise.text, pair.target.text) for pair in pairs])
-    for index, states in model.run([encoding.ids for encoding in encodings], [*LAYERS, model.depth]):
+    for index, states in model.run([encoding.ids for encoding in encodings], layers):
         pair, offsets, sides = pairs[index], np.array(encodings[index].offsets), np.array(encodings[index].sequence_ids)
         weights = [np.eye(1, len(offsets), dtype=np.float32)]
         for side, piece in enumerate((pair.premise, pair.target)):
             weights.append(pooling(piece.tokens, offsets * (sides == side)[:, None]))
-        pooled = (torch.from_numpy(np.concatenate(weights)) @ states[:-1]).transpose(0, 1).flatten(1)
-        verdict = model.verdict(states[-1, 0]).numpy()
-        yield index, Reading(pooled, _clues(pair, verdict), verdict)
+        yield index, torch.from_numpy(np.concatenate(weights)) @ states
 
 
 def _clues(pair: Pair, verdict: Floats) -> Floats:

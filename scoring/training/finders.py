@@ -29,19 +29,19 @@ ONE_RATER = 0.5
 """The weight of a penalty that is not the mean of three raters'."""
 
 
-def train_heads(rows: Sequence[Row]) -> list[Head]:
-    """One on each half of the corpora, and one on both.
+def train_heads(rows: Sequence[Row], readers: Sequence[slice]) -> list[Head]:
+    """For each reader's columns, one on each half of the corpora, and one on both.
 
     A head learns the habits of the systems and raters that it is shown. The network must learn how far to trust it on
     work unlike theirs, so it learns from each half as the other half's head judges it.
     """
     rows = [row for row in rows if row.example.fold != VALIDATION_FOLD and row.example.corpus != UNSEEN]
-    halves = ([row for row in rows if _half(row.example) == half] for half in (0, 1))
-    return [train_head(part, seed) for seed, part in enumerate([*halves, rows])]
+    halves = [[row for row in rows if _half(row.example) == half] for half in (0, 1)]
+    return [train_head(part, columns, seed) for columns in readers for seed, part in enumerate([*halves, rows])]
 
 
 def held_out_judgement(heads: Sequence[Head], row: Row) -> Judgement:
-    unseen = heads if row.example.corpus == UNSEEN else [heads[1 - _half(row.example)]]
+    unseen = heads if row.example.corpus == UNSEEN else heads[1 - _half(row.example) :: 3]
     return judge(unseen, row.states * STEP, row.clues, row.verdict)
 
 
@@ -49,11 +49,11 @@ def _half(example: Example) -> int:
     return example.fold % 2 if example.corpus == "synthetic" else int(example.corpus in SECOND_HALF)
 
 
-def train_head(rows: Sequence[Row], seed: int) -> Head:
+def train_head(rows: Sequence[Row], columns: slice, seed: int) -> Head:
     torch.manual_seed(seed)
     rng = random.Random(seed)
     batches = [batch for _ in range(EPOCHS) for batch in _batches(rows, rng)]
-    head = Head(rows[0].states.shape[1]).to(DEVICE)
+    head = Head(columns.stop - columns.start, columns.start).to(DEVICE)
     optimiser = torch.optim.AdamW(head.parameters(), RATE, weight_decay=DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, total_steps=len(batches), pct_start=0.05)
     for batch in batches:
@@ -89,7 +89,11 @@ def _loss(head: Head, batch: list[list[Row]]) -> Tensor:
     owners = tensor(np.repeat(np.arange(len(rows)), [len(row.clues) for row in rows]))
     groups = tensor(np.repeat(np.arange(len(batch)), [len(group) for group in batch]))
     clues, labels = (tensor(np.concatenate([getattr(row, part) for row in rows])) for part in ("clues", "labels"))
-    states = torch.cat([row.states for row in rows]).to(DEVICE, torch.bfloat16 if BFLOAT16 else torch.float).mul_(STEP)
+    states = (
+        torch.cat([head.own(row.states) for row in rows])
+        .to(DEVICE, torch.bfloat16 if BFLOAT16 else torch.float)
+        .mul_(STEP)
+    )
     with torch.autocast("cpu", enabled=BFLOAT16):
         output = head(states, clues, owners)
 

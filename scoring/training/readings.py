@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from language import encoder, entailment, sentences
+from language import encoder, sentences
 from language.cleaning import clean
 from language.vectors import Floats
 from scoring import features, reading
@@ -81,7 +81,7 @@ def _readings(examples: Sequence[Example], route: Route) -> Iterator[tuple[Examp
         for start in range(0, len(alike), CHUNK):
             chunk = alike[start : start + CHUNK]
             pairs = pairs_of(chunk, with_reference=route == "reference")
-            for index, found in reading.read(entailment.load(reading.MODELS[route]), pairs):
+            for index, found in reading.read(route, pairs):
                 yield chunk[index], pairs[index], found
 
 

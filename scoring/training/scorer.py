@@ -36,13 +36,14 @@ def train(data: Path, output: Path, work: Path, without: Collection[str] = ()) -
     """`work` keeps what is costly, so a second run trains only the network. `without` names documents to leave out."""
     output.mkdir(parents=True, exist_ok=True)
     trained = {}
+    cache.remember(encoder.load(), work / "states.encoder.sqlite")
     for route, examples in selection.examples(data).items():
         finder_path, entries_path = work / f"finder.{route}.safetensors", work / f"entries.{route}.jsonl"
         if not entries_path.exists():
-            for model, name in (encoder.load(), "encoder"), (entailment.load(reading.MODELS[route]), route):
-                cache.remember(model, work / f"states.{name}.sqlite")
+            for model, _ in reading.READERS[route]:
+                cache.remember(entailment.load(model), work / f"states.{model.short_name}.sqlite")
             rows, finder = readings.read(examples, route)
-            classes.save(list(_train_finder(rows, finder, finder_path)), entries_path)
+            classes.save(list(_train_finder(rows, finder, route, finder_path)), entries_path)
             del rows
         (output / finder_path.name).write_bytes(finder_path.read_bytes())
         trained[route] = train_network(
@@ -51,9 +52,9 @@ def train(data: Path, output: Path, work: Path, without: Collection[str] = ()) -
     (output / marking.NETWORK_FILE).write_bytes(network.to_bytes(trained))
 
 
-def _train_finder(rows: Sequence[Row], finder: Finder, path: Path) -> Iterator[Entry]:
+def _train_finder(rows: Sequence[Row], finder: Finder, route: Route, path: Path) -> Iterator[Entry]:
     """Each row with the features that a head which never saw it gives."""
-    heads = finders.train_heads(rows)
+    heads = finders.train_heads(rows, reading.columns(route))
     Finder(finder.mean, finder.deviation, heads).save(path)
     for row in rows:
         found = features.of_judgement(finders.held_out_judgement(heads, row), row.link.worth)

@@ -47,10 +47,10 @@ def test_a_monotone_network_never_punishes_a_better_feature_whatever_its_data_sa
 
 
 def toy_row(seed):
-    """A word is wrong, and costs 5, where its first state is high."""
+    """A word is wrong, and costs 5, where its second state is high."""
     rng = np.random.default_rng(seed)
     states, wrong = rng.normal(size=(7, 5)), rng.random(7) < 0.2
-    states[:, 0] = np.where(wrong, 2, -1)
+    states[:, 1] = np.where(wrong, 2, -1)
     clues, labels = np.zeros((7, CLUES), np.float32), np.zeros((7, 2 + len(KINDS)), np.float32)
     clues[:, TARGET], labels[wrong, :3] = 1, 1
     example = Example("toy", "d", "0", "w", "zh", "en", str(seed // 3), "", None, 5.0 * wrong.sum(), raters=("r",))
@@ -61,7 +61,7 @@ def toy_row(seed):
 
 
 def test_the_error_finder_trains_saves_loads_and_finds(tmp_path):
-    head = finders.train_head([toy_row(seed) for seed in range(900)], seed=0)
+    head = finders.train_head([toy_row(seed) for seed in range(900)], slice(1, 5), seed=0)
     Finder(torch.zeros(5), torch.ones(5), [head]).save(tmp_path / "finder")
     row = next(row for row in map(toy_row, range(1000, 1100)) if row.example.penalty == 10)
     judged = Finder.load(tmp_path / "finder").judge(Reading(row.states * STEP, row.clues, row.verdict))
