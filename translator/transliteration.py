@@ -20,8 +20,6 @@ WEIGHTS = drafting.WEIGHTS / "transliteration"
 BEAM = 8
 LONGEST = 60
 """A word's characters."""
-LISTED = 4.0
-"""What a spelling's log-probability gains if it is a known word."""
 _SCRIPTS = {"en": "Latin", "as": "Bengali", "ml": "Malayalam", "zh": "Han"}
 _NAME_DOT = regex.compile(r"(?<=\p{Han}) ?[·・•‧．] ?(?=\p{Han})")
 
@@ -57,7 +55,7 @@ class Transliterator:
         scores = {}
         for hypothesis in reversed(beam):
             text = "".join(self.model.target.pieces[unit] for unit in hypothesis.units).replace(SPACE, " ").strip()
-            scores[text] = hypothesis.score * (len(hypothesis.units) + 1) + LISTED * (text in self.lexicon)
+            scores[text] = hypothesis.score * (len(hypothesis.units) + 1) + self.lexicon.gain(text)
         return sorted(scores, key=lambda text: -scores[text])
 
 

@@ -44,11 +44,13 @@ def test_the_command_names_the_pairs_that_ship_and_refuses_what_is_no_word(monke
     assert transliterate(monkeypatch, "en", "ml", "") == ""
 
 
-def test_a_lexicon_knows_its_words_in_any_form_and_few_others(tmp_path):
+def test_a_lexicon_knows_its_words_and_their_beginnings_in_any_form_and_few_others(tmp_path):
     lexicon.save([f"അവന്\u200d Word{n}" for n in range(500)], "ml", tmp_path)
     known = lexicon.Lexicon(tmp_path)
-    assert all(word in known for word in ("അവൻ", "word7", "WORD499"))
-    assert sum(f"other{n}" in known for n in range(1000)) < 60
+    assert known.gain("അവൻ") == lexicon.WORD
+    assert known.gain("WORD49") == lexicon.WORD + 2 * lexicon.BEGINNING
+    assert known.gain("word49s") == 2 * lexicon.BEGINNING
+    assert sum(known.gain(str(n)) > 0 for n in range(1000)) < 40
 
 
 def test_the_recogniser_finds_people_and_places_but_not_nationalities():
