@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import regex
 
 from language import places, words
+from language.cleaning import clean
 from language.english import dictionary
 from translator import transliteration
 
@@ -77,5 +78,8 @@ def _spellings(sought: Sequence[str], source_lang: str, target_lang: str) -> dic
 def stem(word: str, lang: str) -> str:
     if not (lang in _ENDINGS and (ending := _ENDINGS[lang].search(word))):
         return word
-    # A Malayalam vowel sign took the place of the virama that closed the last consonant.
-    return word[: ending.start()] + "\u0d4d" * (lang == "ml" and not ending[0][0].isalpha())
+    bare = word[: ending.start()]
+    if lang != "ml" or ending[0][0].isalpha():
+        return bare
+    # The ending's vowel opened the last consonant. A virama closes it again, and with a joiner makes a chillu letter.
+    return clean(bare + "\u0d4d" + "\u200d" * (bare[-2] != "\u0d4d")).text

@@ -14,10 +14,13 @@ from translator.drafting import Draft
 from translator.passages import UNSPACED_LANGUAGES, PiecewiseEngine
 from translator.phrases import Phrase
 
-STACK, DISTORTION = 3, 0.7
+STACK, DISTORTION = 3, 0.5
 LANGUAGE_WEIGHT, WORD_BONUS = 0.3, 1.5
 SMOOTHING = 1.0
 """Added to a source phrase's count, so that one seen once is not certain."""
+
+NO_CONTEXT = ("ʔ", "ʔ")
+"""Words that no language model knows."""
 
 Probabilities = Callable[[Sequence[str]], Sequence[float]]
 """Of each of a sentence's words given the two before it."""
@@ -26,14 +29,19 @@ Probabilities = Callable[[Sequence[str]], Sequence[float]]
 class LanguageModel:
     """In the form that the decoder asks for."""
 
-    def __init__(self, probabilities: Probabilities) -> None:
-        self.probabilities = lru_cache(maxsize=100_000)(probabilities)
+    def __init__(self, probabilities: Probabilities, table: PhraseTable) -> None:
+        self.probabilities, self.table = lru_cache(maxsize=100_000)(probabilities), table
 
-    def probability(self, source_phrase: Sequence[str]) -> float:
-        return 0.0
+    def probability(self, source_phrase: tuple[str, ...]) -> float:
+        """What its translation is expected to add. Without this, the search would do all the easy words first."""
+        phrase = self.table.translations_for(source_phrase)[0].trg_phrase
+        return self._score(NO_CONTEXT, phrase) + WORD_BONUS * len(phrase)
 
     def probability_change(self, hypothesis: Any, phrase: tuple[str, ...]) -> float:
         context = (*(hypothesis.previous.trg_phrase if hypothesis.previous else ()), *hypothesis.trg_phrase)[-2:]
+        return self._score(context, phrase)
+
+    def _score(self, context: tuple[str, ...], phrase: tuple[str, ...]) -> float:
         found = self.probabilities(context + phrase)[len(context) : len(context) + len(phrase)]
         return LANGUAGE_WEIGHT * sum(map(math.log, found))
 
@@ -45,7 +53,7 @@ class PhraseEngine(PiecewiseEngine):
         for source, target, probability, times in table:
             smoothed = times / (times / probability + SMOOTHING)
             self.table.add(_split(source.casefold(), langs[0]), _split(target, langs[1]), math.log(smoothed))
-        self.language_model = LanguageModel(probabilities)
+        self.language_model = LanguageModel(probabilities, self.table)
 
     def translate(self, texts: Sequence[str], glossary: Mapping[str, str]) -> list[Draft]:
         return [self._translate(text, glossary) for text in texts]
