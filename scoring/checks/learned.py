@@ -10,7 +10,7 @@ from scoring.finder import KINDS
 from scoring.marking import FLUENCY
 from scoring.tariff import MAJOR, MINOR
 
-PEAK, EDGE = 0.35, 0.2
+PEAK, EDGE = 0.32, 0.2
 """A finding needs one word as likely as PEAK to be wrong, and takes in neighbours as likely as EDGE."""
 SURE = 0.45
 """From here on a slip of grammar or spelling has a penalty of its own."""
