@@ -39,13 +39,14 @@ class Transformer:
         self.depth: int = self.config["num_hidden_layers"]
         self.scale = (self.width / self.heads) ** -0.5
         self.attention_type = torch.bfloat16 if int8 and BFLOAT16 else torch.float32
-        # Mapped, not read: most of the file is the embedding table, of which a class touches a few rows.
-        stored = load_file(folder / "model.safetensors")
-        self.weights = {name.removeprefix(self.prefix): tensor for name, tensor in stored.items()}
-        self.layers = [self._layer(f"encoder.layer.{index}", int8) for index in range(self.depth)]
+        self.path, self.int8 = folder / "model.safetensors", int8
+        self.weights = self._mapped()
+        self.layers: list[list[Linear]] = []
+        """As many as have been asked for."""
 
     def run(self, sequences: Sequence[Sequence[int]], layers: Sequence[int]) -> Iterator[tuple[int, Tensor]]:
         """Each sequence's index and its states after the given layers, (layers, tokens, width), shortest first."""
+        self.layers += [self._layer(f"encoder.layer.{index}") for index in range(len(self.layers), max(layers))]
 
         def forward(batch: list[int]) -> Iterable[tuple[int, Tensor]]:
             return zip(batch, self._forward([sequences[member] for member in batch], layers), strict=True)
@@ -81,12 +82,18 @@ class Transformer:
         """Two of (heads, batch, tokens, size) → (heads, batch, tokens, tokens), before scaling."""
         return query @ key.mT
 
-    def _layer(self, name: str, int8: bool) -> list[Linear]:
+    def _mapped(self) -> dict[str, Tensor]:
+        """Mapped, not read: most of the file is the embedding table, of which a class touches a few rows."""
+        return {name.removeprefix(self.prefix): tensor for name, tensor in load_file(self.path).items()}
+
+    def _layer(self, name: str) -> list[Linear]:
+        weights = self._mapped()  # A mapping of its own, so that the float32 pages leave memory with it.
+
         def joined(*parts: str) -> Linear:
             weight, bias = (
-                torch.cat([self.weights[f"{name}.{part}.{kind}"] for part in parts]) for kind in ("weight", "bias")
+                torch.cat([weights[f"{name}.{part}.{kind}"] for part in parts]) for kind in ("weight", "bias")
             )
-            return Linear(weight, bias, int8)
+            return Linear(weight, bias, self.int8)
 
         projections = joined(*(f"attention.self.{part}" for part in self.projections))
         return [projections, joined("attention.output.dense"), joined("intermediate.dense"), joined("output.dense")]
