@@ -34,9 +34,12 @@ class Course(NamedTuple):
 
 def plan(job: "Job", real: Sequence[Pair], cache: Path, advance: Callable[[int], object]) -> Course:
     langs, regimen = (job.source_lang, job.target_lang), job.regimen
-    real = [(normalised(source, job.source_lang), target) for source, target in real]
-    aligned = list(alignment.align(real, langs, cache, advance)) if regimen.guide or regimen.phrases else []
-    table = phrases.extract(zip(real, aligned, strict=True), langs) if regimen.phrases else []
+    table, links = [], []
+    if regimen.guide or regimen.phrases:
+        read = [(normalised(source, job.source_lang), target) for source, target in real]
+        aligned = list(alignment.align(read, langs, cache, advance))
+        table = phrases.extract(zip(read, aligned, strict=True), langs) if regimen.phrases else []
+        links = [each.links(regimen.guide) for each in aligned] if regimen.guide else []
     mixed = [*real, *(phrase[:2] for phrase in table), *job.synthetic]
     # With no source to attend to, the decoder is a language model.
     pairs = mixed + [("", line) for line in job.monolingual]
@@ -45,7 +48,6 @@ def plan(job: "Job", real: Sequence[Pair], cache: Path, advance: Callable[[int],
         stages = [Stage(0, range(len(mixed), len(pairs))), Stage(LANGUAGE_MODEL_UNTIL, range(len(mixed)))]
     if len(mixed) > len(real):
         stages.append(Stage(FINE_TUNING_FROM, range(len(real))))
-    links = [each.links(regimen.guide) for each in aligned] if regimen.guide else []
     return Course(pairs, stages, links, table)
 
 
@@ -53,7 +55,7 @@ def unit_links(course: Course, marked: Sequence[Marked], examples: Examples, mod
     """The links between words, as links between every unit of the one and every unit of the other."""
     found, targets = {}, model.target.tokenise([target for _, _, target in marked[: len(course.links)]])
     for row, (links, (_, spans)) in enumerate(zip(course.links, targets, strict=True)):
-        (source, target), (_, carried, with_marks) = course.pairs[row], marked[row]
+        (_, target), (source, carried, with_marks) = course.pairs[row], marked[row]
         # A slot's mark is one character, in the place of its whole rendering.
         widths = {SLOT_MARKS[number]: len(slot.rendering) for number, slot in carried.items()}
         places = np.cumsum([0, *(widths.get(character, 1) for character in with_marks)])

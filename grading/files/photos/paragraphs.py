@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
-from importlib.resources import files
 from itertools import pairwise
 from statistics import median_low
 
@@ -13,6 +11,7 @@ from grading.files import plain
 from grading.files.photos import layout
 from grading.files.photos.layout import Row
 from grading.files.photos.records import Page, Transcript, Word
+from language.english import dictionary
 
 _UNSPACED = regex.compile(r"[\p{Han}\u3000-\u303f\uff00-\uffef]")
 _FINISHED = regex.compile(r"""[\p{Sentence_Terminal}…:：]["'\p{Pf}\p{Pe}]*$""")
@@ -98,20 +97,14 @@ def _extend(words: list[Word], more: Sequence[Word]) -> None:
 def _is_unknown(word: Word) -> bool:
     """A dropped letter or space leaves the reader sure of the rest, and would be marked as a misspelling."""
     match = regex.fullmatch(r"\W*([a-z]{2,})\W*", word.text)
-    return match is not None and match[1] not in _english_words()
+    return match is not None and match[1] not in dictionary()
 
 
 def _is_compound(head: str, tail: str) -> bool:
     if tail[0].isupper() and not head.isupper():
         return True
-    known = _english_words()
+    known = dictionary()
     return (head + tail).lower() not in known and head.lower() in known and tail.lower() in known
-
-
-@cache
-def _english_words() -> frozenset[str]:
-    listed = files("symspellpy") / "frequency_dictionary_en_82_765.txt"
-    return frozenset(listed.read_text(encoding="utf-8-sig").split()[::2])
 
 
 def _is_latin(row: Row) -> bool:
