@@ -14,10 +14,13 @@ Span = tuple[int, int]
 LONGEST = 80
 """In English words. A longer sentence is divided at its clauses, which bounds the cost of reading it."""
 LONGEST_CHARACTERS = 700
+NARROW, WIDEST = 60, 140
+"""Margins, in columns. Short lines of like length are common by chance, as in a dialogue."""
 
 _LINE = regex.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
-_FINISHED = regex.compile(r"""[\p{Sentence_Terminal}…]["'\p{Pf}\p{Pe}]*$""")
+_FINISHED = regex.compile(r"""[\p{Sentence_Terminal}…][ "'\p{Pf}\p{Pe}]*$""")
 _MISSING_SPACE = regex.compile(r"(?<=\b\p{Ll}{2,}[.?!])(?=\p{Lu}\p{Ll}|[AI] )")
+_CLOSING = regex.compile(r"""\ *(?:["'\p{Pf}\p{Pe}]+(?:\ +|$))?""")
 _PAUSES = tuple(
     map(regex.compile, (r"""[.!?。！？]+["'”’]*(?=\s|\p{Han})""", r"[;；:：](?!\d)", r"[,，、](?!\d)", r"\s"))
 )
@@ -30,10 +33,17 @@ def split(text: str, lang: str) -> list[Span]:
         flat = regex.sub(r"\s", " ", text[start:end])
         cuts = {0, len(flat), *(match.start() for match in _MISSING_SPACE.finditer(flat))}
         safe = regex.sub(r"\p{Cs}", "?", flat)
-        cuts.update(found["end_index"] for found in sentencex.get_sentence_boundaries(lang, safe))
+        for found in sentencex.get_sentence_boundaries(lang, safe):
+            closing = _CLOSING.match(flat, found["end_index"])  # A mark with a space after it opens nothing.
+            cuts.add(closing.end() if closing else found["end_index"])
         for left, right in _with_words(flat, sorted(cuts)):
             spans += _shortened(text, start + left, start + right)
     return spans
+
+
+def is_finished(text: str) -> bool:
+    """Whether it ends as a sentence does."""
+    return bool(_FINISHED.search(text))
 
 
 def paragraphs(text: str) -> list[Span]:
@@ -42,14 +52,15 @@ def paragraphs(text: str) -> list[Span]:
     widths = [_width(text[start:end]) for start, end in lines]
     margin = max(widths, default=0)
     # Wrapped text has a margin that most of its unfinished lines reach. Headings and lists do not.
-    unfinished = [i for i, (start, end) in enumerate(lines[:-1]) if not _FINISHED.search(text[start:end])]
+    unfinished = [i for i, (start, end) in enumerate(lines[:-1]) if not is_finished(text[start:end])]
     full = {i for i in unfinished if widths[i] + _first_word_width(text, lines[i + 1][0]) >= 0.85 * margin}
-    wrapped = full if margin <= 140 and 2 * len(full) >= len(unfinished) and 3 * len(full) >= len(lines) - 1 else set()
+    needed = max(len(unfinished) / 2, (len(lines) - 1) * (1 / 3 if margin >= NARROW else 2 / 3))
+    wrapped = full if margin <= WIDEST and len(full) >= needed else set()
     joined = lines[:1]
     for i, ((_, previous_end), (start, end)) in enumerate(pairwise(lines)):
         last = text[previous_end - 1]
         runs_on = last in ",，、" or (
-            text[start].islower() and not _FINISHED.search(text[max(previous_end - 3, 0) : previous_end])
+            text[start].islower() and not is_finished(text[max(previous_end - 3, 0) : previous_end])
         )
         if (i in wrapped and text.count("\n", previous_end, start) < 2) or runs_on:
             joined[-1] = joined[-1][0], end

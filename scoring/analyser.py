@@ -21,7 +21,7 @@ from scoring.reading import Pair
 from scoring.records import MAX_TEXT_CHARACTERS, Analysis, Finding, Link, Passage, Route
 from scoring.tariff import ADDED_SHARE, MAJOR, worth
 
-VERSION = 2
+VERSION = 3
 """Raise it with any change to this pass that moves marks."""
 SCRIPTS_AT_ONCE = 64
 REMEMBERED = 20_000

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from scoring import screening
+from scoring import boundaries, screening
 from scoring.alignment import Bead, align
 from scoring.passages import Prepared
 from scoring.pieces import Piece, cosine, join
@@ -33,7 +33,8 @@ def lay_out(text: str, pieces: Sequence[Piece], prepared: Prepared) -> Layout:
     whole, source, blocks = join(targets), join(prepared.sources), prepared.blocks
     if screening.is_other_language(whole.text, whole.lang):
         return Layout(flags=["wrong_language"])
-    layout = Layout(targets, _in_references_units(align(blocks, targets), prepared))
+    beads, targets = boundaries.refined(_in_references_units(align(blocks, targets), prepared), targets, prepared)
+    layout = Layout(targets, beads)
     linked = [bead for bead in layout.beads if bead.sources and bead.targets]
     closest = [
         cosine(version, targets[t]) for b in linked for s in b.sources for version in blocks[s] for t in b.targets

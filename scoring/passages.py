@@ -76,12 +76,12 @@ def _by_line(text: str, pieces: Sequence[Piece]) -> list[list[int]]:
 
 
 def _parallel(ours: list[list[int]], theirs: list[list[int]], sources: list[Piece], pieces: list[Piece]) -> bool:
-    """Whether line answers to line: they are of like length, and no other line is a far better match."""
+    """Whether line answers to line: four in five are of like length, with no far better match nearby."""
     left, right = (
         [join([sources[i] for i in line]) for line in ours],
         [join([pieces[i] for i in line]) for line in theirs],
     )
-    return all(
+    return 0.8 * len(ours) <= sum(
         0.5 < (rendering.size + 5) / (line.size + 5) < 2.5
         and cosine(line, rendering)
         > max(cosine(other, rendering) for other in left[max(place - 2, 0) : place + 3]) - 0.15

@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 
 from language.cleaning import Cleaned
 from language.languages import is_foreign
-from language.sentences import paragraphs
+from language.sentences import is_finished, paragraphs
 from language.words import is_word, size
 from scoring.classic import trigram_model, units
 from scoring.passages import Prepared
@@ -18,7 +18,6 @@ COPIED = 88
 FAMILIAR = 0.8
 HEADING, SIGNATURE = 16, 7
 """The most words in a title above a translation, and in a name or date below it."""
-_FINISHED = regex.compile(r"\p{Sentence_Terminal}\W*$")
 _LABELLED = regex.compile(r"[^.。,，]{1,20}[:：]")
 
 
@@ -54,7 +53,7 @@ def without_headings(text: str, pieces: Sequence[Piece], prepared: Prepared) -> 
     for ordered, longest in (lines[:8], HEADING), (lines[:-4:-1], SIGNATURE):
         for line in ordered:
             labelled = _LABELLED.match(line[0].text) and sum(piece.size for piece in line) < SIGNATURE
-            if sum(piece.size for piece in line) > longest or (_FINISHED.search(line[-1].text) and not labelled):
+            if sum(piece.size for piece in line) > longest or (is_finished(line[-1].text) and not labelled):
                 break
             if len(kept) > len(line) and not any(_renders_best(piece, pieces, prepared) for piece in line):
                 kept = [piece for piece in kept if piece not in line]
@@ -64,6 +63,7 @@ def without_headings(text: str, pieces: Sequence[Piece], prepared: Prepared) -> 
 def _renders_best(piece: Piece, pieces: Sequence[Piece], prepared: Prepared) -> bool:
     for block in prepared.blocks:
         closeness = [max(cosine(version, other) for version in block) for other in (piece, *pieces)]
-        if closeness[0] > 0.4 and closeness[0] >= max(closeness):
+        # The first sentence of an article often says its headline again.
+        if closeness[0] > 0.4 and closeness[0] >= max(closeness) - (0 if is_finished(block[0].text) else 0.25):
             return True
     return False

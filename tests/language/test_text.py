@@ -64,6 +64,12 @@ def test_tokens_have_their_own_offsets(text, lang):
         ("Dr. Li came at 9 p.m. on Monday. He left.", "en", ["Dr. Li came at 9 p.m. on Monday.", "He left."]),
         ("They left.We stayed.", "en", ["They left.", "We stayed."]),
         ("他说：“走吧。”我们就走了。", "zh", ["他说：“走吧。”", "我们就走了。"]),
+        ('He said, " Go. " Then we left.', "en", ['He said, " Go. "', "Then we left."]),
+        (
+            "你好\n请问有什么事\n我的包裹还没到\n好的。\n请稍等。",
+            "zh",
+            ["你好", "请问有什么事", "我的包裹还没到", "好的。", "请稍等。"],
+        ),
         ("A Title\nThe text begins here.", "en", ["A Title", "The text begins here."]),
         (
             "The line was wrapped in the\nmiddle of a sentence.",
