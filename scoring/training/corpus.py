@@ -4,7 +4,7 @@ import gzip
 import json
 import random
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -77,7 +77,7 @@ def mqm(folder: Path, name: str) -> Iterator[Example]:
     # One rater gives three times another's penalties for the same work.
     overall = fmean(penalty for penalties in given.values() for penalty in penalties)
     evening = {rater: overall / fmean(penalties) for rater, penalties in given.items()}
-    for row in records:
+    for row in _renumbered(records) if name == "biomedical" else records:
         names = sorted(set(row["references"]) - {"ref"})  # In the TED set "ref" is the worst-rated entry.
         # The trigram model has read TED's "ref", and the biomedical references are edits of one another.
         if not names or not row["target"].strip() or row["system"] in ("ref", "reference", "reference_r1"):
@@ -121,6 +121,14 @@ def russian_students(folder: Path) -> Iterator[Example]:
 def untokenised(english: str) -> str:
     english = regex.sub(r" (?=[.,;:!?%)]|'\w|n't)|(?<=\() ", "", english)
     return regex.sub(r"(?<=^|[.!?] )[a-z]|\bi\b", lambda match: match[0].upper(), english)
+
+
+def _renumbered(records: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Some systems number a document's sentences in another order, or have one twice."""
+    numbers = Counter((row["doc"], row["source"], row["seg_id"]) for row in records)
+    usual = {(document, source): number for (document, source, number), _ in reversed(numbers.most_common())}
+    renumbered = (row | {"seg_id": usual[row["doc"], row["source"]]} for row in records)
+    return list({(row["doc"], row["seg_id"], row["system"]): row for row in renumbered}.values())
 
 
 def _category(label: str) -> Category:
