@@ -22,7 +22,8 @@ from scoring.numbers.quantity import (
 DIGITS = dict(zip("零一二三四五六七八九", range(10), strict=True)) | {"〇": 0, "○": 0, "两": 2, "俩": 2, "仨": 3}
 POWERS = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
 _DIGIT = f"[{''.join(DIGITS)}]"
-_ARABIC = r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?"
+# A full-width comma also parts the items of a list, so it groups digits only in round numbers.
+_ARABIC = r"\d{1,3}(?:(?:,\d{3})+|(?:，\d{3})*，000)(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?"
 _NUMBER = (
     rf"(?:{_ARABIC}|{_DIGIT}|[十百千万亿])"
     rf"(?:[ ]?[多余]?[百千万亿]|(?<!\d)(?:十|{_DIGIT})|(?<=[十百千万亿零])\d+|(?<!\d)点{_DIGIT}+(?![十分刻]|{_DIGIT}))*"
@@ -94,7 +95,7 @@ def _quantity(text: str, match: "regex.Match[str]", figurative: bool) -> Quantit
 
 
 def _values(number: str) -> tuple[float, ...]:
-    number = regex.sub("[, 多余]", "", number)[:40]
+    number = regex.sub("[,， 多余]", "", number)[:40]
     if pair := regex.search(
         "(?<![点零一二三四五六七八九〇])(一[二两]|[二两]三|三[四五]|四五|五六|六七|七八|八九)(?![零〇一二三四五六七八九])",
         number,
