@@ -93,13 +93,11 @@ def main(work: Path) -> None:
         prefixes += family
         report(
             name,
-            lambda groups, kept=prefixes: networks.train(
-                found := only(groups, kept), networks.untrained(found), "reference"
-            ),
+            lambda groups, kept=prefixes: networks.train_afresh(only(groups, kept), "reference"),
         )
     report(
         "random starting weights",
-        lambda groups: networks.train(groups, networks.untrained(groups), "reference", by_swarm=False),
+        lambda groups: networks.train_afresh(groups, "reference", by_swarm=False),
     )
     report("scikit-learn's ridge regression", lambda groups: baseline(Ridge, groups))
     report(

@@ -15,7 +15,7 @@ from scoring.records import Route
 from scoring.training import swarm
 
 STEPS, RATE = 400, 0.03
-DECAY = 3e-3
+DECAY, DECAY_TO_THE_FINDER = 1e-3, 3e-3
 ABSOLUTE = 0.08
 """The weight of the error in a group's mean penalty, beside the errors within the group."""
 GROUPS_FOR_THE_SWARM = 300
@@ -72,17 +72,26 @@ class Loss:
 
 
 def untrained(groups: Sequence[Group]) -> Network:
-    """With every feature that the groups have, scaled to them. It passes on the error finder's cost as it is.
-
-    Pulled towards this and not towards 0, a network learns fewer of its corpora's quirks.
-    """
+    """With every feature that the groups have, scaled to them."""
     rows = [row for group in groups for item in group for row in item.features]
     names = tuple(sorted(set().union(*rows) - {NO_INPUT}))
     scaler = StandardScaler().fit(table(rows, names))
-    trusted = np.array([name == "finder_cost" for name in names])
-    weights = np.zeros(weight_count(len(names)))
-    weights[: -HIDDEN : HIDDEN + 1] = [*(scaler.scale_ * trusted), scaler.mean_ @ trusted]
-    return Network(names, scaler.mean_, scaler.scale_, weights)
+    return Network(names, scaler.mean_, scaler.scale_, np.zeros(weight_count(len(names))))
+
+
+def trusting_the_finder(network: Network) -> Network:
+    """One that passes on the error finder's cost as it is."""
+    trusted = np.array([name == "finder_cost" for name in network.names])
+    weights = np.zeros_like(network.weights)
+    weights[: -HIDDEN : HIDDEN + 1] = [*(network.deviation * trusted), network.mean @ trusted]
+    return replace(network, weights=weights)
+
+
+def train_afresh(groups: Sequence[Group], route: Route, by_swarm: bool = True) -> Network:
+    """A free network learns its corpora's quirks unless it is pulled towards the finder. A monotone one need not be."""
+    if route == "source":
+        return train(groups, untrained(groups), route, DECAY, by_swarm)
+    return train(groups, trusting_the_finder(untrained(groups)), route, DECAY_TO_THE_FINDER, by_swarm)
 
 
 def train(

@@ -71,7 +71,7 @@ def train_network(entries: Sequence[Entry], route: Route) -> Network:
         route,
     )
     log.info("Training the network that marks against the %s", route)
-    return networks.train(found, networks.untrained(found), route)
+    return networks.train_afresh(found, route)
 
 
 def groups(entries: Sequence[Entry], route: Route) -> list[Group]:

@@ -141,3 +141,10 @@ def test_a_free_rendering_of_one_short_sentence_is_not_off_topic(analyser):
     mark = mark_alone(analyser, case, "这易如反掌。", references=())
     assert not mark.flags
     assert mark.mark > 0
+
+
+def test_the_numbers_of_a_clause_left_out_are_all_shown_and_charged_once(analyser):
+    case = CASES["railway"]
+    text = case["good"].replace("is 240 kilometers long and cost a total of 1.8 billion yuan", "is long and cost a lot")
+    missing = [finding for finding in mark_alone(analyser, case, text).findings if finding.code == "number_missing"]
+    assert [finding.exact for finding in missing] == [True, False]

@@ -37,10 +37,10 @@ def test_the_network_learns_a_curved_rule_and_is_saved_whole():
     assert np.abs(stored(rows[500:]) - shares[500:]).mean() < 0.04
 
 
-def test_an_untrained_network_passes_on_the_error_finders_cost():
+def test_the_network_that_training_pulls_towards_passes_on_the_error_finders_cost():
     rows = [{"chrf": a, "finder_cost": b - 2} for a, b in np.random.default_rng(0).normal(size=(50, 2))]
-    untrained = networks.untrained([[Marked([row], [25], 0) for row in rows]])
-    assert untrained(rows) == pytest.approx([1 / (1 + np.exp(-row["finder_cost"])) for row in rows])
+    trusting = networks.trusting_the_finder(networks.untrained([[Marked([row], [25], 0) for row in rows]]))
+    assert trusting(rows) == pytest.approx([1 / (1 + np.exp(-row["finder_cost"])) for row in rows])
 
 
 def test_a_monotone_network_never_punishes_a_better_feature_whatever_its_data_says():
