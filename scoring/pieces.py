@@ -50,6 +50,8 @@ class Piece:
 
 def embed(encoder: "Encoder", sentences: Sequence[Cleaned], lang: str) -> list[Piece]:
     """No sentence may be empty. One that recurs is encoded once."""
+    if not sentences:
+        return []
     texts = list(dict.fromkeys(sentence.text for sentence in sentences))
     found = {}
     for text, encoded in zip(texts, encoder.states(texts, [WORD_LAYER, SENTENCE_LAYER]), strict=True):
